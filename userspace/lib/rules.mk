@@ -1,1 +1,28 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+
+ASCON_ARCH := $(patsubst aarch64,arm64,$(patsubst arm%,arm,$(firstword $(subst -, ,$(TARGET)))))
+include kernel/sources.mk
+
+SONAME := libasconhash.so.1
+# The tools link the archive, so that they run from the build folder and from anywhere else.
+LIB := $(O)/lib/libasconhash.a
+LIB_LIBS := -lkcapi
+LIB_SHARED := $(O)/lib/libasconhash.so.$(VERSION)
+LIB_LDFLAGS := -shared -Wl,-soname,$(SONAME) -Wl,-Bsymbolic-functions
+
+lib-objects := $(call objects,$(addprefix kernel/,$(ascon-core)) $(wildcard userspace/lib/*.c))
+$(lib-objects): ALL_CFLAGS += -fPIC -fvisibility=hidden
+
+all: $(LIB) $(O)/lib/libasconhash.so
+
+$(LIB): $(lib-objects)
+	$(call say,AR,$@)
+	$(Q)mkdir -p $(@D) && rm -f $@
+	$(Q)$(AR) rcsD $@ $^
+
+$(LIB_SHARED): $(lib-objects)
+	$(call link,$(LIB_LDFLAGS) $(LIB_LIBS))
+
+$(O)/lib/libasconhash.so: $(LIB_SHARED)
+	$(Q)ln -sf $(<F) $(@D)/$(SONAME)
+	$(Q)ln -sf $(SONAME) $@

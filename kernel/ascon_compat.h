@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* The few kernel names that the core uses, so that it builds in userspace too. */
+#ifndef ASCON_COMPAT_H
+#define ASCON_COMPAT_H
+
+#ifdef __KERNEL__
+
+#include <linux/bitops.h>
+#include <linux/kernel.h>
+#include <linux/string.h>
+#include <linux/types.h>
+#if __has_include(<linux/unaligned.h>)
+#include <linux/unaligned.h>
+#else
+#include <asm/unaligned.h>
+#endif
+
+#else /* !__KERNEL__ */
+
+#include <endian.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef uint8_t u8;
+typedef uint32_t u32;
+typedef uint64_t u64;
+
+#ifndef ARRAY_SIZE
+#define ARRAY_SIZE(a) (sizeof(a) / sizeof((a)[0]))
+#endif
+
+static inline u64 ror64(u64 word, unsigned int shift)
+{
+	return (word >> (shift & 63)) | (word << (-shift & 63));
+}
+
+static inline u64 get_unaligned_le64(const void *p)
+{
+	u64 word;
+
+	memcpy(&word, p, sizeof(word));
+	return le64toh(word);
+}
+
+static inline u64 get_unaligned_be64(const void *p)
+{
+	return __builtin_bswap64(get_unaligned_le64(p));
+}
+
+static inline void put_unaligned_le64(u64 word, void *p)
+{
+	word = htole64(word);
+	memcpy(p, &word, sizeof(word));
+}
+
+static inline void put_unaligned_be64(u64 word, void *p)
+{
+	put_unaligned_le64(__builtin_bswap64(word), p);
+}
+
+static inline void memzero_explicit(void *p, size_t len)
+{
+	memset(p, 0, len);
+	/* The compiler must assume that this reads the zeros. */
+	__asm__ __volatile__("" : : "r"(p) : "memory");
+}
+
+#endif /* __KERNEL__ */
+#endif /* ASCON_COMPAT_H */

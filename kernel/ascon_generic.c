@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* The Ascon permutation in portable C, as section 3 of NIST SP 800-232 gives it. */
+
+#include "ascon_core.h"
+
+static __always_inline void ascon_round(u64 x[ASCON_WORDS], u64 constant)
+{
+	u64 t[ASCON_WORDS];
+
+	x[2] ^= constant;
+
+	/* Substitution: 64 five-bit S-boxes at once, one in each bit position. */
+	x[0] ^= x[4];
+	x[4] ^= x[3];
+	x[2] ^= x[1];
+	t[0] = x[0] ^ (~x[1] & x[2]);
+	t[1] = x[1] ^ (~x[2] & x[3]);
+	t[2] = x[2] ^ (~x[3] & x[4]);
+	t[3] = x[3] ^ (~x[4] & x[0]);
+	t[4] = x[4] ^ (~x[0] & x[1]);
+	t[1] ^= t[0];
+	t[0] ^= t[4];
+	t[3] ^= t[2];
+	t[2] = ~t[2];
+
+	/* Linear diffusion within each word. */
+	x[0] = t[0] ^ ror64(t[0], 19) ^ ror64(t[0], 28);
+	x[1] = t[1] ^ ror64(t[1], 61) ^ ror64(t[1], 39);
+	x[2] = t[2] ^ ror64(t[2], 1) ^ ror64(t[2], 6);
+	x[3] = t[3] ^ ror64(t[3], 10) ^ ror64(t[3], 17);
+	x[4] = t[4] ^ ror64(t[4], 7) ^ ror64(t[4], 41);
+}
+
+static __always_inline void ascon_permute(u64 x[ASCON_WORDS])
+{
+	/* The constants run 0xf0, 0xe1, ... 0x4b. */
+	for (unsigned int round = 0; round < 12; round++)
+		ascon_round(x, 0xf0 - round * 0x0f);
+}
+
+void ascon_absorb_generic(u64 x[ASCON_WORDS], const u8 *data, size_t nblocks,
+			  enum ascon_order order)
+{
+	/* A copy that @data cannot alias stays in registers. */
+	u64 state[ASCON_WORDS] = { x[0], x[1], x[2], x[3], x[4] };
+
+	for (; nblocks; nblocks--, data += ASCON_BLOCK_SIZE) {
+		if (order == ASCON_BIG_ENDIAN)
+			state[0] ^= get_unaligned_be64(data);
+		else
+			state[0] ^= get_unaligned_le64(data);
+		ascon_permute(state);
+	}
+
+	x[0] = state[0];
+	x[1] = state[1];
+	x[2] = state[2];
+	x[3] = state[3];
+	x[4] = state[4];
+}

@@ -1,0 +1,4 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+# The core, which both Kbuild and the library build. ASCON_ARCH is x86_64, arm64, arm or other.
+
+ascon-core := ascon_core.c ascon_cpu.c ascon_generic.c ascon_selftest.c

@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * libasconhash: Ascon-Hash v1.2, and Ascon-Hash256, Ascon-XOF128 and Ascon-CXOF128 of
+ * NIST SP 800-232, in this process or in the kernel through AF_ALG.
+ *
+ * A function that returns int gives 0, or a negative errno value. Threads may call any
+ * function at the same time, on different states and hashers.
+ */
+#ifndef ASCONHASH_H
+#define ASCONHASH_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+#define ASCON_HASH_BYTES	32 /* the digest of both hashes */
+#define ASCON_CUSTOMIZATION_MAX 256 /* bytes: SP 800-232's limit */
+
+enum ascon_algorithm {
+	ASCON_HASH, /* "ascon-hash": v1.2, which is not the NIST standard */
+	ASCON_HASH256, /* "ascon-hash256": the standard, and the one for new designs */
+	ASCON_XOF128, /* "ascon-xof128" */
+	ASCON_CXOF128, /* "ascon-cxof128" */
+};
+
+/* The name, or NULL for a value that is not an algorithm. */
+const char *ascon_algorithm_name(enum ascon_algorithm algorithm);
+/* The reverse, ignoring case; -EINVAL for an unknown name. */
+int ascon_algorithm_from_name(const char *name, enum ascon_algorithm *algorithm);
+
+const char *ascon_version(void);
+/* The code that hashes in this process, chosen for this CPU; "generic" is portable C. */
+const char *ascon_implementation(void);
+
+/*
+ * Hashing in this process. Nothing here allocates.
+ *
+ * An output length must be ASCON_HASH_BYTES for the two hashes, and is free for the XOFs.
+ * A wrong length, or a call out of order, gives -EINVAL and changes nothing.
+ */
+
+/* One message. CXOF128 gets an empty customization string. */
+int ascon_digest(enum ascon_algorithm algorithm, void *out, size_t out_len, const void *message,
+		 size_t len);
+
+/*
+ * Ascon-Hash v1.2 of @mlen 32-bit words, as 8 words. Words are big-endian values on every
+ * CPU: { 0x00010203 } is the bytes 00 01 02 03.
+ */
+void ascon_hash(uint32_t *digest, uint32_t *message, uint8_t mlen);
+
+/* A message in progress. It is plain data: a copy is a clone. */
+struct ascon_state {
+	uint64_t opaque[8];
+};
+
+int ascon_init(struct ascon_state *state, enum ascon_algorithm algorithm);
+int ascon_cxof128_init(struct ascon_state *state, const void *customization, size_t len);
+int ascon_update(struct ascon_state *state, const void *data, size_t len);
+/* The next bytes of an XOF's output. The first call ends the message. */
+int ascon_squeeze(struct ascon_state *state, void *out, size_t len);
+/* The digest, or an XOF's last bytes. It wipes @state, which then needs ascon_init() again. */
+int ascon_final(struct ascon_state *state, void *out, size_t len);
+
+/* Hashing on a back end of your choice. */
+
+enum ascon_backend {
+	ASCON_BACKEND_AUTO, /* "auto": the kernel only where a device makes it faster */
+	ASCON_BACKEND_LIBRARY, /* "library": this process */
+	ASCON_BACKEND_KERNEL, /* "kernel": AF_ALG, by the algorithm's plain name */
+	ASCON_BACKEND_CPU, /* "cpu": AF_ALG, the driver NAME-cpu */
+	ASCON_BACKEND_FPGA, /* "fpga": AF_ALG, the driver NAME-fpga */
+};
+
+const char *ascon_backend_name(enum ascon_backend backend);
+int ascon_backend_from_name(const char *name, enum ascon_backend *backend);
+
+enum ascon_cause {
+	ASCON_CAUSE_OTHER,
+	ASCON_CAUSE_UNSUPPORTED, /* this back end does not have this algorithm */
+	ASCON_CAUSE_NO_AF_ALG, /* the kernel lacks AF_ALG, or its hash interface */
+	ASCON_CAUSE_AF_ALG_DENIED, /* by seccomp or a security module */
+	ASCON_CAUSE_AF_ALG_RESTRICTED, /* by the sysctl crypto.af_alg_restrict */
+	ASCON_CAUSE_NO_MODULE, /* ascon_hw is not loaded */
+	ASCON_CAUSE_NO_CRYPTO_USER,
+	ASCON_CAUSE_NO_DEVICE,
+	ASCON_CAUSE_DRIVER_HIDDEN, /* until the module parameter af_alg_offload is set */
+};
+
+struct ascon_error {
+	enum ascon_cause cause;
+	char message[508]; /* the cause and the fix, on one line */
+};
+
+struct ascon_hasher;
+
+/*
+ * A hasher for any number of messages, one after another. If the back end is missing
+ * this returns NULL and fills @error, which may be NULL: it never picks another.
+ */
+struct ascon_hasher *ascon_hasher_open(enum ascon_algorithm algorithm, enum ascon_backend backend,
+				       struct ascon_error *error);
+void ascon_hasher_close(struct ascon_hasher *hasher);
+
+/* Set CXOF128's string for all later messages, and drop the message in progress. */
+int ascon_hasher_customize(struct ascon_hasher *hasher, const void *customization, size_t len);
+/* After a failure the message is lost, and ascon_hasher_final() fails too. */
+int ascon_hasher_update(struct ascon_hasher *hasher, const void *data, size_t len);
+/* Write the digest, and be ready for the next message. */
+int ascon_hasher_final(struct ascon_hasher *hasher, void *out, size_t len);
+/* Update, then final. */
+int ascon_hasher_digest(struct ascon_hasher *hasher, void *out, size_t out_len, const void *message,
+			size_t len);
+/* Drop the message in progress. */
+void ascon_hasher_reset(struct ascon_hasher *hasher);
+
+/*
+ * What hashes the current or last message: never ASCON_BACKEND_AUTO, which chooses for each
+ * message by the size of its first update. The driver is the kernel's, or NULL for the library.
+ */
+enum ascon_backend ascon_hasher_backend(const struct ascon_hasher *hasher);
+const char *ascon_hasher_driver(const struct ascon_hasher *hasher);
+
+/* The module's sysfs files, summed over the devices. They count every process's hashes. */
+struct ascon_counters {
+	uint32_t devices;
+	uint32_t in_service;
+	int64_t offload_threshold; /* the lowest of those in service; -1 is never */
+	uint64_t clock_hz; /* the first device's */
+	uint64_t bytes_offloaded;
+	uint64_t errors;
+	uint64_t device_ns;
+	uint64_t busy_cycles;
+	uint64_t fallback_bytes;
+	uint64_t reserved[8];
+};
+
+/* Without the module this gives -ENOENT, and counters that show no device. */
+int ascon_counters_read(struct ascon_counters *counters);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+#endif /* ASCONHASH_H */

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* Hashing in the kernel, through libkcapi. */
+
+#include <errno.h>
+#include <linux/netlink.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <kcapi.h>
+
+#include "afalg.h"
+
+/* libkcapi takes at most INT_MAX bytes a call, and a signal waits for the call to end. */
+#define MAX_UPDATE (4UL << 20)
+
+/* libkcapi returns -errno from most calls, but a bare -1 from send(). */
+static int kcapi_error(ssize_t ret)
+{
+	return ret == -1 && errno ? -errno : (int)ret;
+}
+
+static int attach(struct ascon_afalg *afalg)
+{
+	int err = afalg->handle ? 0 : kcapi_md_init(&afalg->handle, afalg->driver, 0);
+
+	if (err)
+		afalg->handle = NULL;
+	return err;
+}
+
+/* libkcapi asks crypto_user for the digest size, and fails obscurely without it. */
+static bool have_crypto_user(struct ascon_error *error)
+{
+	int fd = socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC, NETLINK_CRYPTO);
+
+	if (fd >= 0) {
+		close(fd);
+		return true;
+	}
+	ascon_set_error(error, ASCON_CAUSE_NO_CRYPTO_USER,
+			"libkcapi needs the kernel's crypto_user module (%s): "
+			"run 'modprobe crypto_user' as root, or build the kernel with "
+			"CONFIG_CRYPTO_USER",
+			strerror(errno));
+	return false;
+}
+
+bool ascon_afalg_open(struct ascon_afalg *afalg, enum ascon_algorithm algorithm,
+		      enum ascon_backend backend, struct ascon_error *error)
+{
+	char name[ASCON_DRIVER_MAX];
+	int err;
+
+	if (algorithm != ASCON_HASH && algorithm != ASCON_HASH256) {
+		ascon_set_error(error, ASCON_CAUSE_UNSUPPORTED,
+				"the kernel has ascon-hash and ascon-hash256 only: "
+				"use the library back end for %s",
+				ascon_algorithm_name(algorithm));
+		return false;
+	}
+
+	if (backend == ASCON_BACKEND_KERNEL)
+		snprintf(name, sizeof(name), "%s", ascon_algorithm_name(algorithm));
+	else
+		snprintf(name, sizeof(name), "%s-%s", ascon_algorithm_name(algorithm),
+			 ascon_backend_name(backend));
+	if (!ascon_find_driver(name, afalg->driver, error) || !have_crypto_user(error))
+		return false;
+
+	/* A library must not write to its caller's standard error. */
+	kcapi_set_verbosity(KCAPI_LOG_NONE);
+	err = attach(afalg);
+	if (err)
+		ascon_set_error(error, ASCON_CAUSE_OTHER,
+				"libkcapi cannot open %s (%s): run 'ascon-prof doctor'",
+				afalg->driver, strerror(-err));
+	return !err;
+}
+
+int ascon_afalg_update(struct ascon_afalg *afalg, const uint8_t *data, size_t len)
+{
+	int err = attach(afalg);
+
+	while (len && !err) {
+		size_t step = len < MAX_UPDATE ? len : MAX_UPDATE;
+		ssize_t ret = kcapi_md_update(afalg->handle, data, step);
+
+		err = ret < 0 ? kcapi_error(ret) : 0;
+		data += step;
+		len -= step;
+	}
+	return err;
+}
+
+int ascon_afalg_final(struct ascon_afalg *afalg, uint8_t digest[ASCON_HASH_BYTES])
+{
+	int err = attach(afalg);
+	ssize_t ret;
+
+	if (err)
+		return err;
+	ret = kcapi_md_final(afalg->handle, digest, ASCON_HASH_BYTES);
+	if (ret < 0)
+		return kcapi_error(ret);
+	return ret == ASCON_HASH_BYTES ? 0 : -EIO;
+}
+
+/* This drops whatever the kernel has absorbed. The next update or final opens it again. */
+void ascon_afalg_close(struct ascon_afalg *afalg)
+{
+	if (afalg->handle)
+		kcapi_md_destroy(afalg->handle);
+	afalg->handle = NULL;
+}

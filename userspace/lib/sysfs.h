@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+#ifndef ASCON_LIB_SYSFS_H
+#define ASCON_LIB_SYSFS_H
+
+#include <stdint.h>
+
+/* Read a file that holds one decimal number; -1 reads as UINT64_MAX. @dir is as for openat(). */
+int ascon_read_number(int dir, const char *path, uint64_t *value);
+
+#endif /* ASCON_LIB_SYSFS_H */
