@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* ascon-prof: find the subcommand and run it. */
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "commands.h"
+#include "util.h"
+
+static const struct command {
+	const char *name;
+	int (*run)(int argc, char **argv);
+	const char *answers; /* NULL hides it from --help */
+} commands[] = {
+	/* stat, calibrate, workload */
+
+	/* import, hot */
+
+	/* bench, offload, compare, report */
+
+	/* doctor */
+
+	{ NULL, NULL, NULL },
+};
+
+static void usage(FILE *out)
+{
+	fputs("usage: ascon-prof COMMAND [OPTION]...\n\n", out);
+	for (const struct command *command = commands; command->name; command++)
+		if (command->answers)
+			fprintf(out, "  %-10s %s\n", command->name, command->answers);
+	fputs("\n'ascon-prof COMMAND --help' lists a command's options.\n"
+	      "Exit status: 0 an answer, 1 the workload failed or the input is unusable,\n"
+	      "2 wrong usage.\n",
+	      out);
+}
+
+static int dispatch(int argc, char **argv)
+{
+	if (!argc) {
+		usage(stderr);
+		return EXIT_USAGE;
+	}
+	if (!strcmp(argv[0], "--help") || !strcmp(argv[0], "-h") || !strcmp(argv[0], "help")) {
+		usage(stdout);
+		return 0;
+	}
+	if (!strcmp(argv[0], "--version")) {
+		puts("ascon-prof " ASCON_VERSION);
+		return 0;
+	}
+	for (const struct command *command = commands; command->name; command++) {
+		if (!strcmp(argv[0], command->name)) {
+			current_command = command->name;
+			return command->run(argc, argv);
+		}
+	}
+	usage_error("there is no command '%s'", argv[0]);
+}
+
+int main(int argc, char **argv)
+{
+	int status = dispatch(argc - 1, argv + 1);
+
+	if (fflush(stdout) || ferror(stdout))
+		die("cannot write to standard output: %s", strerror(errno));
+	return status;
+}
