@@ -1,0 +1,8 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+
+ASCON_ARCH := $(if $(CONFIG_X86_64),x86_64,$(if $(CONFIG_ARM64),arm64,$(if $(CONFIG_ARM),arm,other)))
+include $(src)/kernel/sources.mk
+
+obj-m += ascon_hw.o
+ascon_hw-y := $(patsubst %,kernel/%.o,$(basename $(ascon-core)))
+ascon_hw-y += kernel/ascon_module.o kernel/ascon_shash.o

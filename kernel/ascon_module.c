@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* Ascon-Hash v1.2 and Ascon-Hash256 for the crypto API: loading and unloading. */
+
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/cache.h>
+#include <linux/module.h>
+#include <linux/printk.h>
+
+#include "ascon_cpu.h"
+#include "ascon_hw.h"
+#include "ascon_selftest.h"
+
+ascon_absorb_fn *ascon_absorb_cpu __ro_after_init;
+
+static int __init ascon_init(void)
+{
+	const struct ascon_cpu_path *path = ascon_cpu_path(0);
+
+	if (!ascon_known_answers(path->absorb)) {
+		pr_err("the %s code failed its known-answer test: rebuild the module\n",
+		       path->name);
+		return -EBADMSG;
+	}
+	ascon_absorb_cpu = path->absorb;
+	pr_info("the CPU hashes with the %s code\n", path->name);
+
+	return ascon_shash_register();
+}
+module_init(ascon_init);
+
+static void __exit ascon_exit(void)
+{
+	ascon_shash_unregister();
+}
+module_exit(ascon_exit);
+
+MODULE_DESCRIPTION("Ascon-Hash v1.2 and Ascon-Hash256, on the CPU or an FPGA accelerator");
+MODULE_LICENSE("Dual BSD/GPL");
