@@ -1,0 +1,79 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+# shellcheck shell=bash
+#
+# The machine that QEMU emulates, and its device tree. These work in the run's own directory.
+
+# Sets MACHINE, QEMU's options for the bare machine.
+describe_machine() {
+	MACHINE=(-nodefaults -no-user-config -display none -nic none -m 1G -smp "$smp")
+	case $arch in
+	arm64) MACHINE+=(-machine virt -cpu cortex-a53) ;;
+	armhf) MACHINE+=(-machine 'virt,highmem=off' -cpu cortex-a15) ;;
+	esac
+}
+
+# cache_properties PREFIX BYTES WAYS
+cache_properties() {
+	echo "$1-size = <$2>; $1-line-size = <64>; $1-sets = <$(($2 / $3 / 64))>;"
+}
+
+# The data caches are those of plugin/timing.c.
+describe_caches() {
+	local cpu
+
+	echo "/ { l2: l2-cache { compatible = \"cache\"; cache-unified; cache-level = <2>;"
+	echo "$(cache_properties cache $((1 << 20)) 16) }; };"
+	for ((cpu = 0; cpu < smp; cpu++)); do
+		echo "&{/cpus/cpu@$cpu} { next-level-cache = <&l2>;"
+		cache_properties d-cache $((32 << 10)) 4
+		echo "$(cache_properties i-cache $((32 << 10)) 2) };"
+	done
+}
+
+describe_devices() {
+	local index
+
+	echo '/ {'
+	cat "$ROOT/dts/virtual-board.dtsi"
+	echo '};'
+	for ((index = devices; index < 2; index++)); do
+		echo "/delete-node/ &ascon$index;"
+	done
+}
+
+# Writes board.dtb: QEMU's own tree, and what the board adds.
+build_device_tree() {
+	"$QEMU/qemu-system-aarch64" "${MACHINE[@]}" -machine dumpdtb=virt.dtb 2>qemu.log ||
+		die "QEMU does not start: $(<qemu.log)"
+	{
+		dtc -q -I dtb -O dts virt.dtb
+		describe_caches
+		describe_devices
+		# QEMU wires up a 32-bit CPU's PMU, but does not say so.
+		[[ $arch != armhf ]] ||
+			echo '/ { pmu { compatible = "arm,cortex-a15-pmu";' \
+				"interrupts = <1 7 $(((((1 << smp) - 1) << 8) | 4))>; }; };"
+	} | dtc -q -I dts -O dtb -o board.dtb
+}
+
+# boot pipe|terminal: run the machine until its command ends. The status is board-link's.
+boot() {
+	local timing=(-accel 'tcg,thread=multi') label=untimed
+	local plugin="./plugin.so,model=./model.so,devices=$devices,bus-ns=$bus_ns,fault=$fault"
+	local cmdline=(console=ttyAMA0 loglevel=7 nokaslr panic=-1 panic_on_warn=1 oops=panic)
+
+	if ((timed)); then
+		timing=(-icount 'shift=0,sleep=on') label=modelled
+	else
+		# The guest's clock is then the host's, and a busy host would look like a lock-up.
+		cmdline+=(nosoftlockup rcupdate.rcu_cpu_stall_suppress=1)
+	fi
+
+	./board-link "$1" "$silence" "$timeout" "$QEMU/qemu-system-aarch64" "${MACHINE[@]}" \
+		"${timing[@]}" -plugin "$plugin,timed=$timed" -no-reboot \
+		-kernel "$KERNEL/image" -dtb board.dtb -initrd initrd \
+		-append "${cmdline[*]} ascon_board=$label" -serial file:kernel.log \
+		-device virtio-serial-device,max_ports=2 -chardev socket,id=link,fd=3 \
+		-device virtserialport,chardev=link <&0 &
+	wait $!
+}

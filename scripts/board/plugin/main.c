@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/*
+ * The QEMU plugin that turns the "virt" machine into the board. scripts/board/run has checked
+ * its options: model=PATH, devices=N, bus-ns=N, fault=KIND and timed=0|1.
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include "plugin.h"
+
+QEMU_PLUGIN_EXPORT int qemu_plugin_version = QEMU_PLUGIN_VERSION;
+
+static unsigned int device_count;
+
+static uint32_t control_read(void *unused, uint32_t offset)
+{
+	return offset == CONTROL_DEVICES ? device_count : 0;
+}
+
+static void control_write(void *unused, uint32_t offset, uint32_t value)
+{
+	if (offset == CONTROL_CACHES)
+		timing_start_caches();
+
+	for (unsigned int i = 0; i < device_count; i++)
+		if (offset == CONTROL_FAULT(i))
+			device_set_fault(i, value % (1 << FAULT_KIND_BITS),
+					 value >> FAULT_KIND_BITS);
+}
+
+static const char *option(int argc, char **argv, const char *prefix)
+{
+	for (int i = 0; i < argc; i++)
+		if (!strncmp(argv[i], prefix, strlen(prefix)))
+			return argv[i] + strlen(prefix);
+	return "";
+}
+
+static unsigned int number(int argc, char **argv, const char *prefix)
+{
+	return strtoul(option(argc, argv, prefix), NULL, 10);
+}
+
+QEMU_PLUGIN_EXPORT int qemu_plugin_install(qemu_plugin_id_t id, const qemu_info_t *info, int argc,
+					   char **argv)
+{
+	if (number(argc, argv, "timed="))
+		timing_enable(id);
+	plugin_bus_map(CONTROL_BASE, CONTROL_SIZE, control_read, control_write, NULL);
+
+	device_count = number(argc, argv, "devices=");
+	if (!device_count)
+		return 0;
+	if (device_count > MAX_DEVICES ||
+	    !devices_open(option(argc, argv, "model="), device_count, number(argc, argv, "bus-ns=")))
+		return -1;
+
+	for (unsigned int kind = 0; kind < ASCON_FAULT_COUNT; kind++)
+		if (!strcmp(fault_names[kind], option(argc, argv, "fault=")))
+			device_set_fault(0, kind, 0);
+	return 0;
+}
