@@ -66,6 +66,24 @@ int ascon_squeeze(struct ascon_state *state, void *out, size_t len);
 /* The digest, or an XOF's last bytes. It wipes @state, which then needs ascon_init() again. */
 int ascon_final(struct ascon_state *state, void *out, size_t len);
 
+/*
+ * Many messages at once, side by side in the CPU's vector lanes. The results are those of a
+ * loop over the function without "_many", or -EINVAL with nothing changed. Lengths may differ:
+ * a lane that finishes takes the next message. Output i goes to @out + i * @out_len, which
+ * must not overlap a message. No state may be listed twice.
+ */
+int ascon_digest_many(enum ascon_algorithm algorithm, void *out, size_t out_len,
+		      const void *const messages[], const size_t lens[], size_t count);
+int ascon_update_many(struct ascon_state *const states[], const void *const data[],
+		      const size_t lens[], size_t count);
+int ascon_final_many(struct ascon_state *const states[], void *out, size_t out_len, size_t count);
+
+/* How many messages a call needs for full speed: 1 to ASCON_BATCH_LANES_MAX. Fewer still gain. */
+#define ASCON_BATCH_LANES_MAX 512
+size_t ascon_batch_lanes(void);
+/* The code that hashes that many on this CPU. */
+const char *ascon_batch_implementation(void);
+
 /* Hashing on a back end of your choice. */
 
 enum ascon_backend {

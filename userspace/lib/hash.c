@@ -125,3 +125,49 @@ void ascon_hash(uint32_t *digest, uint32_t *message, uint8_t mlen)
 	for (unsigned int i = 0; i < ASCON_HASH_BYTES / sizeof(*digest); i++)
 		digest[i] = be32toh(digest[i]);
 }
+
+int ascon_digest_many(enum ascon_algorithm algorithm, void *out, size_t out_len,
+		      const void *const messages[], const size_t lens[], size_t count)
+{
+	if ((unsigned int)algorithm > ASCON_CXOF128 ||
+	    (!is_xof(algorithm) && out_len != ASCON_HASH_BYTES))
+		return -EINVAL;
+	for (size_t i = 0; i < count; i++)
+		ascon_digest(algorithm, (u8 *)out + i * out_len, out_len, messages[i], lens[i]);
+	return 0;
+}
+
+int ascon_update_many(struct ascon_state *const states[], const void *const data[],
+		      const size_t lens[], size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (((struct stream *)states[i])->phase != PHASE_ABSORBING)
+			return -EINVAL;
+	for (size_t i = 0; i < count; i++)
+		ascon_update(states[i], data[i], lens[i]);
+	return 0;
+}
+
+int ascon_final_many(struct ascon_state *const states[], void *out, size_t out_len, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		const struct stream *stream = (struct stream *)states[i];
+
+		if (stream->phase == PHASE_NONE ||
+		    (!is_xof(stream->algorithm) && out_len != ASCON_HASH_BYTES))
+			return -EINVAL;
+	}
+	for (size_t i = 0; i < count; i++)
+		ascon_final(states[i], (u8 *)out + i * out_len, out_len);
+	return 0;
+}
+
+size_t ascon_batch_lanes(void)
+{
+	return 1;
+}
+
+const char *ascon_batch_implementation(void)
+{
+	return ascon_implementation();
+}
