@@ -38,7 +38,8 @@ build_module() {
 }
 
 module_sources() {
-	find kernel -name '*.[chS]' ! -name '*.mod.c' -print0 | sort -z
+	find kernel '(' -name '*.[chS]' -o -name '*.mk' -o -name '*.dtso' ')' ! -name '*.mod.c' -print0 |
+		sort -z
 }
 
 # Sets OUR_MODULES, the directory of what Kbuild makes for $KERNEL.

@@ -53,12 +53,11 @@ unpack_headers() {
 	ln -s "usr/src/$headers" "$new/kdir"
 	# shellcheck disable=SC2016 # make expands this
 	sed -i 's|/usr/src/|$(dir $(realpath $(dir $(lastword $(MAKEFILE_LIST)))))|' "$new/kdir/Makefile"
-	# Debian's makefiles read this file, so nobody has to pass these. BTF would need vmlinux.
-	cat >>"$new/kdir/.kernelvariables" <<-EOF
-		override ARCH = $KBUILD_ARCH
-		override CROSS_COMPILE = $TRIPLET-
-		override CONFIG_DEBUG_INFO_BTF_MODULES =
-	EOF
+	# Debian's makefiles read this file, so nobody has to pass these.
+	printf 'override %s\n' "ARCH = $KBUILD_ARCH" "CROSS_COMPILE = $TRIPLET-" \
+		>>"$new/kdir/.kernelvariables"
+	# A module's BTF would need pahole and vmlinux.
+	sed -i /CONFIG_DEBUG_INFO_BTF_MODULES=/d "$new/kdir/include/config/auto.conf"
 }
 
 fetch_kernel() {
