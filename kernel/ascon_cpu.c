@@ -4,6 +4,9 @@
 #include "ascon_cpu.h"
 
 static const struct ascon_cpu_path ascon_cpu_paths[] = {
+#ifdef __aarch64__
+	{ "arm64", ascon_absorb_arm64 },
+#endif
 	{ "generic", ascon_absorb_generic },
 };
 

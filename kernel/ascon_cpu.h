@@ -16,4 +16,7 @@ struct ascon_cpu_path {
  */
 const struct ascon_cpu_path *ascon_cpu_path(unsigned int index);
 
+/* Each exists on its own architecture only. */
+ascon_absorb_fn ascon_absorb_arm64;
+
 #endif /* ASCON_CPU_H */

@@ -2,3 +2,6 @@
 # The core, which both Kbuild and the library build. ASCON_ARCH is x86_64, arm64, arm or other.
 
 ascon-core := ascon_core.c ascon_cpu.c ascon_generic.c ascon_selftest.c
+
+ascon-core-arm64 := ascon_arm64.c
+ascon-core += $(ascon-core-$(ASCON_ARCH))

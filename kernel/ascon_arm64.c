@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/*
+ * Ascon for arm64 in 26 instructions a round: 1 for the constant, 15 for the S-box of
+ * ascon_sbox.h and 10 for the linear layer, whose rotations ride on EOR's second operand.
+ *
+ * The function around the rounds is C, so that the compiler supplies whatever the kernel's
+ * configuration asks of it: BTI, a reserved x18, CFI and the CPU's byte order.
+ */
+
+#include "ascon_cpu.h"
+#include "ascon_sbox.h"
+
+/* The order of the instructions suits a CPU that issues two at a time, in order. */
+static __always_inline void ascon_round(u64 x[ASCON_WORDS], u64 constant)
+{
+	u64 y[ASCON_WORDS];
+
+	__asm__("eor	%[x2], %[x2], %[constant]\n\t"
+		"eor	%[y1], %[x1], %[x3]\n\t"
+		"orn	%[y2], %[x3], %[x4]\n\t"
+		"eor	%[x3], %[x3], %[x4]\n\t"
+		"eor	%[x4], %[x4], %[x0]\n\t"
+		"orr	%[y3], %[x0], %[x3]\n\t"
+		"eor	%[y0], %[x2], %[x4]\n\t"
+		"eor	%[x2], %[x2], %[x1]\n\t"
+		"bic	%[y4], %[x1], %[x4]\n\t"
+		"orr	%[y0], %[y0], %[x1]\n\t"
+		"orr	%[y1], %[y1], %[x2]\n\t"
+		"eor	%[y2], %[y2], %[x2]\n\t"
+		"eor	%[y3], %[y3], %[x2]\n\t"
+		"eor	%[y4], %[y4], %[x3]\n\t"
+		"eor	%[y1], %[y1], %[x4]\n\t"
+		"eor	%[y0], %[y0], %[x3]\n\t"
+
+		/* y ^ ror(y, a) ^ ror(y, b) is y ^ ror(y ^ ror(y, b - a), a). */
+		"eor	%[x2], %[y2], %[y2], ror #6 - 1\n\t"
+		"eor	%[x3], %[y3], %[y3], ror #17 - 10\n\t"
+		"eor	%[x4], %[y4], %[y4], ror #41 - 7\n\t"
+		"eor	%[x1], %[y1], %[y1], ror #61 - 39\n\t"
+		"eor	%[x0], %[y0], %[y0], ror #28 - 19\n\t"
+		"eor	%[x2], %[y2], %[x2], ror #1\n\t"
+		"eor	%[x3], %[y3], %[x3], ror #10\n\t"
+		"eor	%[x1], %[y1], %[x1], ror #39\n\t"
+		"eor	%[x4], %[y4], %[x4], ror #7\n\t"
+		"eor	%[x0], %[y0], %[x0], ror #19"
+		: [x0] "+&r"(x[0]), [x1] "+&r"(x[1]), [x2] "+&r"(x[2]), [x3] "+&r"(x[3]),
+		  [x4] "+&r"(x[4]), [y0] "=&r"(y[0]), [y1] "=&r"(y[1]), [y2] "=&r"(y[2]),
+		  [y3] "=&r"(y[3]), [y4] "=&r"(y[4])
+		: [constant] "rL"(constant));
+}
+
+void ascon_absorb_arm64(u64 x[ASCON_WORDS], const u8 *data, size_t nblocks, enum ascon_order order)
+{
+	u64 state[ASCON_WORDS] = { x[0], x[1], x[2], x[3], x[4] };
+
+	do {
+		u64 block = get_unaligned_le64(data);
+
+		state[0] ^= order == ASCON_BIG_ENDIAN ? __builtin_bswap64(block) : block;
+#pragma GCC unroll 12
+		for (unsigned int round = 0; round < ASCON_ROUNDS; round++)
+			ascon_round(state, ASCON_ROUND_CONSTANT(round));
+		data += ASCON_BLOCK_SIZE;
+	} while (--nblocks);
+
+	x[0] = state[0];
+	x[1] = state[1];
+	x[2] = state[2];
+	x[3] = state[3];
+	x[4] = state[4];
+}
