@@ -1,0 +1,44 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+
+load ../helpers
+load board
+
+@test "the module works on 6.12" {
+	on_board module --fast --no-fpga --kernel 6.12
+}
+
+@test "the module works on 6.1" {
+	on_board module --fast --no-fpga --kernel 6.1
+}
+
+# A count of instructions, which the host's load cannot change.
+@test "AF_ALG costs at most 43 kernel instructions a byte on arm64" {
+	for kernel in 6.1 6.12; do
+		# shellcheck disable=SC2016 # for the guest's shell
+		count=$("$ROOT/scripts/board/run" --no-fpga --kernel $kernel -- sh -ec '
+			modprobe -a ascon_hw algif_hash crypto_user
+			head -c 4194304 /dev/zero >file
+			perf stat -x , -e instructions:k -o counts \
+				kcapi-dgst -c ascon-hash -i file --hex >/dev/null
+			grep instructions counts | cut -d , -f 1')
+		echo "$kernel: $count instructions for 4 MiB"
+		[ "$count" -gt $((40 * 4194304)) ]
+		[ "$count" -le $((43 * 4194304)) ]
+	done
+}
+
+@test "make modules_install puts the module under INSTALL_MOD_PATH" {
+	mkdir "$BATS_TEST_TMPDIR/tree"
+	cp -r "$ROOT"/{Makefile,Kbuild,kernel,userspace} "$BATS_TEST_TMPDIR/tree"
+	cd "$BATS_TEST_TMPDIR"
+	make -C tree modules_install KDIR="$("$ROOT/scripts/board/kdir")" ARCH=arm64 \
+		CROSS_COMPILE=aarch64-linux-gnu- INSTALL_MOD_PATH="$PWD/root"
+	module=$(find root/lib/modules -name 'ascon_hw.ko*')
+	contains "$(PATH=$PATH:/sbin modinfo -F alias "$module")" crypto-ascon-hash256
+}
+
+@test "make modules names what is missing without a kernel tree" {
+	run -2 make -C "$ROOT" modules KDIR=/nonexistent
+	contains "$output" "install the linux-headers package of your kernel, or set KDIR"
+}

@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+
+lib-tests := properties kat-file huge
+test-programs: $(addprefix $(O)/tests/,$(lib-tests) api)
+guest-programs: $(addprefix $(O)/guest/,$(lib-tests))
+
+lib-test-inputs = $(O)/obj/tests/lib/%.o $(call objects,tests/lib/subject.c) $(LIB)
+
+$(addprefix $(O)/tests/,$(lib-tests) api): $(O)/tests/%: $(lib-test-inputs)
+	$(call link,$(LIB_LIBS) -lcmocka)
+
+$(addprefix $(O)/guest/,$(lib-tests)): $(O)/guest/%: $(lib-test-inputs)
+	$(call link,$(LIB_LIBS) -lcmocka)
