@@ -9,10 +9,10 @@
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include <linux/types.h>
-#if __has_include(<linux/unaligned.h>)
-#include <linux/unaligned.h>
-#else
+#ifdef ASCON_OLD_UNALIGNED_H
 #include <asm/unaligned.h>
+#else
+#include <linux/unaligned.h>
 #endif
 
 #else /* !__KERNEL__ */

@@ -52,7 +52,7 @@ json_t *json_text(const char *text)
 	json_t *string = text ? json_string(text) : json_null();
 	char *clean, *end;
 
-	if (string)
+	if (string || !text)
 		return string;
 	clean = xcalloc(strlen(text) + 1, sizeof(replacement));
 	for (end = clean; *text;) {

@@ -5,8 +5,6 @@
 # shellcheck source=tests/lib/vectors.sh
 . ./vectors.sh
 
-DRIVER=/sys/bus/platform/drivers/ascon_hw
-
 # Run each function named check_*, in the order of its file, on a fresh module. A check
 # ends at the first command that fails, and only then is its trace shown.
 run_checks() {
