@@ -1,0 +1,416 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/*
+ * Rows of text and of -x:
+ *
+ *	[TIME] [PLACE [CPUS]] COUNT [UNIT] EVENT [CGROUP] [SPREAD, RUNNING SHARE, METRIC]
+ *
+ * Only the middle is always there, and anything can precede a pasted row. So find a count that
+ * an event follows, learn the separator from what is between them, and read outwards from there.
+ */
+
+#include <math.h>
+#include <string.h>
+
+#include "perfstat_row.h"
+
+#define MAX_SEPARATOR 8
+/* Each try can cost the length of the line. */
+#define MAX_TRIES 6
+
+struct cursor {
+	const char *line;
+	const char *count, *count_end, *event;
+	char separator[MAX_SEPARATOR + 1]; /* "" in text */
+	double unit;
+};
+
+static const char *back_over_blanks(const char *line, const char *at)
+{
+	while (at > line && is_blank(at[-1]))
+		at--;
+	return at;
+}
+
+static const char *back_over_digits(const char *line, const char *at)
+{
+	while (at > line && is_digit(at[-1]))
+		at--;
+	return at;
+}
+
+/* Where @text starts if it ends at @at, or else NULL. */
+static const char *back_over(const char *line, const char *at, const char *text)
+{
+	size_t length = strlen(text);
+
+	return (size_t)(at - line) >= length && !memcmp(at - length, text, length) ? at - length :
+										     NULL;
+}
+
+static const char *back_over_separator(const struct cursor *cursor, const char *at)
+{
+	return back_over_blanks(cursor->line, back_over(cursor->line, at, cursor->separator) ?: at);
+}
+
+/* The start of the S0, N1, S0-D0-C3 or S0-D0-L3-ID1 that ends at @at. A count of CPUs follows. */
+static const char *back_over_group(const char *line, const char *at)
+{
+	for (;;) {
+		const char *digits = back_over_digits(line, at);
+
+		for (at = digits == at ? NULL : digits; at && at > line && is_letter(at[-1]);)
+			at--;
+		if (!at || at == digits || digits - at > 3)
+			return NULL;
+		if (digits - at == 1 && (*at == 'S' || *at == 'N'))
+			return at;
+		if (at == line || *--at != '-')
+			return NULL;
+	}
+}
+
+static bool follows_group(const struct cursor *cursor, const char *at)
+{
+	return back_over_group(cursor->line, back_over_separator(cursor, at));
+}
+
+static bool find_count_in_text(struct cursor *cursor)
+{
+	const char *line = cursor->line, *start = cursor->count_end;
+
+	while (start > line && (is_digit(start[-1]) || strchr(".,'_?", start[-1])))
+		start--;
+	while (!is_digit(*start))
+		start++;
+	if (start > line && start[-1] == '-')
+		start--;
+	if (start > line && is_alnum(start[-1]))
+		return false;
+
+	/* Spaces may group the digits, in a number that has no other grouping. */
+	for (const char *rest = skip_digits(start); rest - start == 3;) {
+		const char *group;
+
+		if (start == line || start[-1] != ' ' ||
+		    (*rest != ' ' && rest < cursor->count_end && skip_digits(rest + 1) == rest + 4))
+			break;
+		group = back_over_digits(line, start - 1);
+		if (group == start - 1 || start - group > 4 || follows_group(cursor, group) ||
+		    (group > line && !strchr(" \t>`|", group[-1])))
+			break;
+		rest = start - 1;
+		start = group;
+	}
+	cursor->count = start;
+	return true;
+}
+
+static bool find_count_in_fields(struct cursor *cursor, const struct event *event)
+{
+	const char *line = cursor->line, *start = cursor->count_end, *whole;
+	char mark = cursor->separator[0];
+
+	while (start > line && !back_over(line, start, cursor->separator) &&
+	       (is_digit(start[-1]) || strchr(".,'-+Ee", start[-1])))
+		start--;
+	if (start == cursor->count_end ||
+	    (start > line && is_letter(start[-1]) && !back_over(line, start, cursor->separator)))
+		return false;
+	cursor->count = start;
+
+	/* The separator is also the decimal mark, and has cut the clock in two. */
+	if ((mark != ',' && mark != '.') || cursor->separator[1] || start == line ||
+	    start[-1] != mark || skip_digits(start) != cursor->count_end)
+		return true;
+	if (event->id != EVENT_TASK_CLOCK && event->id != EVENT_CPU_CLOCK)
+		return true;
+	whole = back_over_digits(line, start - 1);
+	if (whole < start - 1 && (whole == line || whole[-1] == mark || is_blank(whole[-1])) &&
+	    (cursor->count_end - start == 2 || cursor->count_end - start == 6) &&
+	    !follows_group(cursor, whole))
+		cursor->count = whole;
+	return true;
+}
+
+static bool find_count(struct cursor *cursor, const struct event *event)
+{
+	if (cursor->count_end[-1] == '>') {
+		cursor->count =
+			back_over(cursor->line, cursor->count_end, "<not counted>") ?:
+				back_over(cursor->line, cursor->count_end, "<not supported>");
+		return cursor->count;
+	}
+	return cursor->separator[0] ? find_count_in_fields(cursor, event) :
+				      find_count_in_text(cursor);
+}
+
+/* An interval's time stamp has nine decimals after a point, in every locale. */
+static const char *find_time(const char *line, const char *end, double *time, bool *cluttered)
+{
+	for (const char *dot = line; (dot = memchr(dot, '.', end - dot)); dot++) {
+		const char *start = back_over_digits(line, dot), *stop = skip_digits(dot + 1);
+
+		if (start == dot || stop != dot + 10 || stop > end || *stop == 'Z' ||
+		    (start > line && start[-1] == ':'))
+			continue;
+		decimal_parse(start, time);
+		while (line < start)
+			*cluttered |= is_alnum(*line++);
+		return stop;
+	}
+	return line;
+}
+
+static void parse_head(const struct cursor *cursor, struct row *row)
+{
+	const char *start = find_time(cursor->line, cursor->count, &row->time, &row->cluttered);
+	const char *end = back_over_separator(cursor, cursor->count);
+	const char *digits, *place;
+
+	if (end < start)
+		end = start;
+	digits = back_over_digits(start, end);
+	place = digits < end ? back_over(start, digits, "CPU") : NULL;
+	if (!place && digits < end) {
+		const char *group_end = back_over_separator(cursor, digits);
+
+		place = group_end > start ? back_over_group(start, group_end) : NULL;
+		end = place ? group_end : end;
+	}
+	/* A core under --percore-show-thread or with percore=1 has no count of CPUs. */
+	place = place ?: back_over_group(start, end);
+	row->per_cpu = place;
+	if (!place && digits < end && digits - start > 1 && digits[-1] == '-') {
+		/* COMMAND-TID. The command can be anything, and the number is enough. */
+		row->per_thread = true;
+		place = digits;
+		start = place;
+	}
+	if (place) {
+		row->place = fold_text(0, place, end);
+		end = place;
+	} else {
+		end = back_over(start, end, "summary") ?: end;
+	}
+	for (; start < end; start++)
+		row->cluttered |= is_alnum(*start) && !strchr(cursor->separator, *start);
+	if (row->per_cpu || !isnan(row->time))
+		row->likeness = ROW_CERTAIN;
+}
+
+static void set_cgroup(struct row *row, const char *start, const char *end)
+{
+	row->in_cgroup = true;
+	row->place = fold_text(row->place, start, end);
+}
+
+/* [CGROUP] [SPREAD%] TIME SHARE METRIC UNIT, of which old versions have only the first. */
+static bool parse_fields(const char *at, const char *separator, struct row *row)
+{
+	for (const char *end; (at = after(at, separator) ?: after(skip_blanks(at), separator));
+	     at = end) {
+		const char *digits_end, *next;
+		double value;
+
+		at = is_blank(*separator) ? at : skip_blanks(at);
+		end = strstr(at, separator) ?: strchr(at, '\0');
+		next = decimal_parse(at, &value);
+		if (next && *next == '%') {
+			row->spread = value / 100;
+			end = next + 1;
+			continue;
+		}
+		digits_end = skip_digits(at);
+		if (digits_end == at || skip_blanks(digits_end) < end) {
+			if (at < end && is_digit(*at) && next >= end)
+				return false;
+			if (at < end)
+				set_cgroup(row, at, end);
+			continue;
+		}
+		/* That was the running time. Its share has two decimals, after either mark. */
+		at = after(end, separator);
+		at = at ? decimal_parse(skip_blanks(at), &value) : NULL;
+		if (!at || !(value <= 101))
+			return false;
+		row->running = value / 100;
+		at = after(at, separator);
+		at = at ? decimal_parse(at, &value) : NULL;
+		if (at && (at[-2] == '.' || at[-4] == '.') && strstr(at, "CPUs"))
+			row->cpus_utilized = value;
+		return true;
+	}
+	return false;
+}
+
+void row_parse_shares(const char *tail, struct row *row)
+{
+	for (const char *at = tail; (at = strpbrk(at, "([")); at++) {
+		const char *start = skip_blanks(at + 1);
+		const char *spread = after(start, "+-"), *end;
+		double value;
+
+		end = decimal_parse(skip_blanks(spread				    ?:
+							after(start, "scaled from") ?:
+										      start),
+				    &value);
+		if (end && *end == '%' && value >= 0)
+			*(spread ? &row->spread : &row->running) = value / 100;
+	}
+}
+
+static bool parse_text_tail(struct cursor *cursor, const char *tail, struct row *row)
+{
+	const char separator[] = { *tail, '\0' };
+	const char *at = skip_blanks(tail), *end;
+	struct row fields = *row;
+	double metric;
+
+	if (*at && !strchr("#([", *at) && parse_fields(tail, separator, &fields)) {
+		*row = fields;
+		row->layout = fold(0, *tail);
+		row->likeness = ROW_CERTAIN;
+		return true;
+	}
+	if (after(at, "(msec"))
+		cursor->unit = 1e-3;
+	if (*at == '[' && is_letter(at[1])) {
+		end = at + strcspn(at, "]");
+		event_set_pmu(&row->event, at + 1, end);
+		at = skip_blanks(end + (*end == ']'));
+	} else if (*at == '(' && is_letter(at[1]) && !after(at, "(scaled")) {
+		end = at + strcspn(at, ")");
+		at = skip_blanks(end + (*end == ')'));
+	}
+	if (is_alnum(*at) || *at == '/') {
+		end = at + strcspn(at, " \t");
+		set_cgroup(row, at, end);
+		at = skip_blanks(end);
+	}
+	if (is_alnum(*at))
+		return false;
+
+	row_parse_shares(at, row);
+	end = *at == '#' ? decimal_parse(skip_blanks(at + 1), &metric) : NULL;
+	if (end && after(skip_blanks(end), "CPU"))
+		row->cpus_utilized = metric;
+	if (end || !isnan(row->running) || !isnan(row->spread))
+		row->likeness = ROW_CERTAIN;
+	return true;
+}
+
+static const char *find_event_in_text(struct cursor *cursor)
+{
+	const char *at = skip_blanks(cursor->count_end);
+	const char *rest = unit_parse(at, &cursor->unit);
+
+	if (rest && is_blank(*rest))
+		return skip_blanks(rest);
+	cursor->unit = 0;
+	return at;
+}
+
+/* Between count and event: SEPARATOR [UNIT] SEPARATOR, or before 3.14 one SEPARATOR. */
+static const char *find_event_in_fields(struct cursor *cursor, enum likeness *likeness)
+{
+	const char *gap = cursor->count_end;
+	size_t length, plain = 0;
+
+	for (length = 1; length <= MAX_SEPARATOR && gap[length - 1] && !is_digit(gap[length - 1]);
+	     length++) {
+		const char *rest;
+
+		*(char *)mempcpy(cursor->separator, gap, length) = '\0';
+		cursor->unit = 0;
+		rest = is_letter(gap[length]) ? unit_parse(gap + length, &cursor->unit) : NULL;
+		rest = after(rest ?: gap + length, cursor->separator);
+		if (rest && is_letter(*skip_blanks(rest))) {
+			*likeness = ROW_LIKELY;
+			return skip_blanks(rest);
+		}
+		if (plain == length - 1 && !is_letter(gap[plain]))
+			plain++;
+	}
+	cursor->separator[plain] = '\0';
+	cursor->unit = 0;
+	return plain ? gap + plain : NULL;
+}
+
+static const char *find_event(struct cursor *cursor, enum likeness *likeness)
+{
+	const char *event;
+
+	*likeness = ROW_POSSIBLE;
+	if (!is_blank(*cursor->count_end) || !is_letter(*skip_blanks(cursor->count_end)))
+		return find_event_in_fields(cursor, likeness);
+	cursor->separator[0] = '\0';
+	event = find_event_in_text(cursor);
+	if (event - cursor->count_end >= 5)
+		*likeness = ROW_LIKELY;
+	return event;
+}
+
+static bool parse_at(struct cursor *cursor, enum likeness likeness, struct row *row)
+{
+	const char *separator = cursor->separator[0] ? cursor->separator : NULL;
+	const char *tail;
+
+	row_init(row);
+	tail = event_parse(cursor->event, separator, &row->event);
+	if (!tail || !find_count(cursor, &row->event))
+		return false;
+	row->likeness = likeness;
+	row->layout = separator ? fold_text(0, separator, strchr(separator, '\0')) : LAYOUT_TEXT;
+	parse_head(cursor, row);
+	if (separator && after(tail, " [")) {
+		event_set_pmu(&row->event, tail + 2, tail + strcspn(tail, "]"));
+		tail += strcspn(tail, "]");
+		tail += *tail == ']';
+	}
+	if (separator && parse_fields(tail, separator, row))
+		row->likeness = ROW_CERTAIN;
+	else if (!separator && !parse_text_tail(cursor, tail, row))
+		return false;
+
+	row_set_value(row, cursor->count, cursor->count_end, cursor->unit);
+	if (row->state != PERFSTAT_COUNTED)
+		row->likeness = ROW_CERTAIN;
+	else if (row->likeness == ROW_POSSIBLE && (row->event.pmu[0] || row->event.scope))
+		row->likeness = ROW_LIKELY;
+	/* "# 3.0 instructions  insn_per_cycle" is a metric, and "took 12 cycles again" is prose. */
+	return row->likeness != ROW_POSSIBLE ||
+	       (!row->in_cgroup && (!isnan(row->value) || !strchr(cursor->line, '#')));
+}
+
+bool row_parse(const char *line, struct row *row)
+{
+	struct cursor cursor = { .line = line };
+	unsigned int tries = 0;
+	bool found = false;
+
+	for (const char *at = line; *at && tries < MAX_TRIES; at++) {
+		enum likeness likeness;
+		struct row trial;
+
+		if (is_digit(*at) ? is_digit(at[1]) : *at != '>' || at == line || at[-1] != 'd')
+			continue;
+		cursor.count_end = at + 1;
+		cursor.event = find_event(&cursor, &likeness);
+		if (!cursor.event || !is_letter(*cursor.event))
+			continue;
+		/* The dashes of S0-D0-C1 are not separators. */
+		if (likeness == ROW_POSSIBLE && is_digit(*at) && back_over_group(line, at + 1))
+			continue;
+		tries++;
+		if (!parse_at(&cursor, likeness, &trial))
+			continue;
+		/* A thread's name can look like a count and an unknown event: look further. */
+		if (!found || trial.likeness > row->likeness || trial.event.id != EVENT_OTHER)
+			*row = trial;
+		found = true;
+		if (row->event.id != EVENT_OTHER ||
+		    (likeness == ROW_LIKELY && row->likeness == ROW_CERTAIN))
+			break;
+	}
+	return found;
+}
