@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * perf stat or perf record, attached to a workload that waits to start. perf is not its parent,
+ * so the workload keeps our locale and descriptors, and we get its true exit status.
+ */
+#ifndef PROF_PERFCTL_H
+#define PROF_PERFCTL_H
+
+#include "run.h"
+
+struct perf_session {
+	pid_t pid;
+	int control, ack;
+	char *log; /* the file with perf's messages */
+};
+
+/*
+ * Run "perf @args" (say "record", "-o", FILE) on the comma-separated @pids, their threads and
+ * the children that they start. Counting has begun on return. Dies with the cause and the fix
+ * if perf is missing, is not permitted or fails.
+ */
+void perf_attach(struct perf_session *perf, const struct args *args, const char *pids);
+/* Stop counting, and wait until perf has written its output. */
+void perf_detach(struct perf_session *perf);
+
+/* kernel.perf_event_paranoid, or INT_MIN for a kernel without perf events. */
+int perf_paranoid(void);
+
+#endif /* PROF_PERFCTL_H */

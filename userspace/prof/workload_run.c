@@ -1,0 +1,209 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* Starting a workload, holding it while perf attaches, and watching it run. */
+
+#include <fcntl.h>
+#include <math.h>
+#include <unistd.h>
+
+#include "tasks.h"
+#include "workload.h"
+
+static void check_status(const struct workload *workload, int status)
+{
+	if (!status)
+		return;
+	if (workload->kind == WORKLOAD_COMMAND)
+		die("the workload failed: %s %s; make it succeed when run alone, or append '|| true' "
+		    "inside sh -c if that is expected",
+		    workload->command[0], describe_status(status));
+	die("the workload failed: it %s", describe_status(status));
+}
+
+/* Our own workload says "enable" and "disable" around the part to count, and waits for "ack". */
+static void await_child(const struct workload *workload, const struct workload_run *run)
+{
+	if (await_line(run->from_child))
+		return;
+	check_status(workload, reap(run->pid, NULL));
+	die("the workload failed: it ended early");
+}
+
+static void prepare_own(const struct workload *workload, struct workload_run *run)
+{
+	struct spawn_options options = { 0 };
+	struct args args = { 0 };
+	int up[2], down[2];
+
+	open_pipe(up);
+	open_pipe(down);
+	run->from_child = up[0];
+	run->to_child = down[1];
+	run->report_path = scratch_path("workload.json");
+	options.out = open_file(run->report_path, O_WRONLY | O_CREAT | O_TRUNC);
+	options.keep[0] = up[1];
+	options.keep[1] = down[0];
+
+	workload_args(workload, 0, &args);
+	args_addf(&args, "--control=/proc/self/fd/%d,/proc/self/fd/%d", up[1], down[0]);
+	run->pid = spawn(args.v, &options);
+	args_free(&args);
+	close(options.out);
+	close(up[1]);
+	close(down[0]);
+	await_child(workload, run);
+}
+
+static void prepare_command(const struct workload *workload, struct workload_run *run)
+{
+	struct spawn_options options = { .out = workload->stdout_taken ? STDERR_FILENO : 0 };
+	int gate[2];
+
+	open_pipe(gate);
+	options.gate = gate[0];
+	run->to_child = gate[1];
+	run->pid = spawn(workload->command, &options);
+	close(gate[0]);
+}
+
+void workload_prepare(const struct workload *workload, struct workload_run *run)
+{
+	struct task_tree tree = { .root = workload->pid };
+
+	*run = (struct workload_run){ .user = NAN, .system = NAN, .blocked = NAN };
+	if (workload->kind == WORKLOAD_PROCESS) {
+		if (!task_tree_sample(&tree).alive)
+			die("%d has ended, or is a thread and not a process", workload->pid);
+		run->pid = workload->pid;
+		run->pids = task_tree_pids(&tree);
+		task_tree_free(&tree);
+		return;
+	}
+	if (workload->kind == WORKLOAD_COMMAND)
+		prepare_command(workload, run);
+	else
+		prepare_own(workload, run);
+	run->pids = xasprintf("%d", run->pid);
+}
+
+static double seconds_of(struct timeval time)
+{
+	return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
+}
+
+/* Sleep for @seconds, and say whether it is time to stop watching. */
+static bool pause_watching(const struct workload *workload, const struct workload_run *run,
+			   double seconds, double elapsed)
+{
+	double left = workload->duration - elapsed;
+
+	if (workload->kind == WORKLOAD_COMMAND)
+		return ends_within(run->pid, seconds);
+	usleep((useconds_t)(fmax(0, fmin(seconds, left)) * 1e6));
+	return left <= seconds;
+}
+
+/*
+ * Sample the threads' states until the end: often at first, so that a short command has some
+ * samples, at uneven intervals, so as not to beat with a timer, and for at most 2% of a CPU.
+ */
+static void watch(const struct workload *workload, struct workload_run *run)
+{
+	struct task_tree tree = { .root = run->pid };
+	struct task_sample first = task_tree_sample(&tree), last = first;
+	double start = clock_seconds(CLOCK_MONOTONIC), pause = 0.001, sampled = 0, blocked = 0;
+	unsigned short seed[3] = { 1, 2, 3 };
+
+	if (workload->kind == WORKLOAD_COMMAND)
+		send_line(run->to_child, "");
+	while (!pause_watching(workload, run, pause, run->wall)) {
+		double before = clock_seconds(CLOCK_THREAD_CPUTIME_ID), cost;
+		struct task_sample sample = task_tree_sample(&tree);
+
+		cost = clock_seconds(CLOCK_THREAD_CPUTIME_ID) - before;
+		run->wall = clock_seconds(CLOCK_MONOTONIC) - start;
+		if (!sample.alive && workload->kind == WORKLOAD_PROCESS) {
+			run->ended_early = true;
+			break;
+		}
+		if (sample.alive) {
+			last = sample;
+			sampled += pause;
+			blocked += sample.runnable ? 0 : pause;
+		}
+		if (sample.runnable > run->threads)
+			run->threads = sample.runnable;
+		pause = fmax(fmin(0.001 + run->wall / 20, 0.02), fmin(50 * cost, 0.5));
+		pause *= 0.5 + erand48(seed);
+	}
+	run->wall = clock_seconds(CLOCK_MONOTONIC) - start;
+	run->blocked = sampled ? run->wall * blocked / sampled : NAN;
+	run->user = fmax(0, last.user - first.user);
+	run->system = fmax(0, last.system - first.system);
+	task_tree_free(&tree);
+}
+
+static void run_own(const struct workload *workload, struct workload_run *run)
+{
+	double start = clock_seconds(CLOCK_MONOTONIC);
+
+	send_line(run->to_child, "ack");
+	await_child(workload, run);
+	run->wall = clock_seconds(CLOCK_MONOTONIC) - start;
+	/* Neither the library nor the driver ever sleeps. */
+	run->blocked = 0;
+	run->threads = 1;
+}
+
+/* A device that is unbound takes its counters with it. */
+static uint64_t rise(uint64_t before, uint64_t after)
+{
+	return after > before ? after - before : 0;
+}
+
+void workload_run(const struct workload *workload, struct workload_run *run)
+{
+	struct ascon_counters before, *device = &run->device;
+	struct rusage usage;
+
+	ascon_counters_read(&before);
+	if (run->report_path)
+		run_own(workload, run);
+	else
+		watch(workload, run);
+	ascon_counters_read(device);
+	device->bytes_offloaded = rise(before.bytes_offloaded, device->bytes_offloaded);
+	device->errors = rise(before.errors, device->errors);
+	device->device_ns = rise(before.device_ns, device->device_ns);
+	device->busy_cycles = rise(before.busy_cycles, device->busy_cycles);
+	device->fallback_bytes = rise(before.fallback_bytes, device->fallback_bytes);
+
+	if (workload->kind == WORKLOAD_COMMAND) {
+		check_status(workload, reap(run->pid, &usage));
+		run->user = seconds_of(usage.ru_utime);
+		run->system = seconds_of(usage.ru_stime);
+	}
+}
+
+void workload_finish(const struct workload *workload, struct workload_run *run)
+{
+	if (!run->report_path)
+		return;
+	send_line(run->to_child, "ack");
+	check_status(workload, reap(run->pid, NULL));
+	run->report = json_load_file(run->report_path, 0, NULL);
+	if (!run->report)
+		die("cannot read %s; set TMPDIR to a place with room", run->report_path);
+	run->user = json_number_value(json_object_get(run->report, "user"));
+	run->system = json_number_value(json_object_get(run->report, "system"));
+}
+
+void workload_run_free(struct workload_run *run)
+{
+	if (run->from_child)
+		close(run->from_child);
+	if (run->to_child)
+		close(run->to_child);
+	json_decref(run->report);
+	free(run->report_path);
+	free(run->pids);
+}
