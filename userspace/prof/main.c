@@ -13,7 +13,9 @@ static const struct command {
 	int (*run)(int argc, char **argv);
 	const char *answers; /* NULL hides it from --help */
 } commands[] = {
-	/* stat, calibrate, workload */
+	{ "stat", cmd_stat, "Is it compute-bound or memory-bound?" },
+	{ "calibrate", cmd_calibrate, "This machine's IPC threshold, bandwidth and peak" },
+	{ "workload", cmd_workload, NULL },
 
 	/* import, hot */
 

@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* ascon-prof stat: collect a measurement, have it judged, and print the verdict. */
+
+#include <math.h>
+#include <string.h>
+
+#include "commands.h"
+#include "count.h"
+#include "machine.h"
+#include "result.h"
+#include "verdict.h"
+
+struct request {
+	struct workload workload;
+	bool json;
+	const char *output;
+};
+
+static void print_help(void)
+{
+	printf("usage: ascon-prof stat [OPTION]...\n"
+	       "       ascon-prof stat [OPTION]... -- COMMAND [ARG]...\n"
+	       "       ascon-prof stat [OPTION]... --pid PID\n\n"
+	       "Say from perf stat whether our hash, a command or a running process is compute-bound,\n"
+	       "memory-bound, device-bound or waiting.\n\n"
+	       "%s"
+	       "  --json               print the result as JSON, and a command's output on standard\n"
+	       "                       error\n"
+	       "  -o, --output FILE    also save it as JSON\n",
+	       workload_help);
+}
+
+/* Returns false after --help. */
+static bool parse_options(int argc, char **argv, struct request *request)
+{
+	static const struct option options[] = {
+		WORKLOAD_LONG_OPTIONS,
+		{ "json", no_argument, NULL, 'j' },
+		{ "output", required_argument, NULL, 'o' },
+		{ "help", no_argument, NULL, 'h' },
+		{ 0 },
+	};
+	int option;
+
+	while ((option = next_option(argc, argv, "+:ho:" WORKLOAD_SHORT_OPTIONS, options)) != -1) {
+		if (option == 'j' || (option == 'o' && !strcmp(optarg, "-"))) {
+			request->json = true;
+		} else if (option == 'o') {
+			request->output = optarg;
+		} else if (!workload_option(&request->workload, option, optarg)) {
+			print_help();
+			return false;
+		}
+	}
+	request->workload.stdout_taken = request->json;
+	request->workload.sweep = machine_board() != BOARD_UNTIMED;
+	workload_choose(&request->workload, argv + optind);
+	return true;
+}
+
+static void take_counts(struct measurement *m, const struct perfstat_run *counts)
+{
+	static const enum ipc_source sources[] = {
+		[BOARD_NONE] = IPC_PMU,
+		[BOARD_MODELLED] = IPC_MODELLED,
+		[BOARD_UNTIMED] = IPC_NONE,
+	};
+	enum perfstat_state state = counts->pmu[0].count[PERFSTAT_CYCLES].state;
+
+	measurement_from_perf(m, counts, sources[machine_board()]);
+#if defined(__aarch64__) || defined(__arm__)
+	/* Linux gives Arm's refills of the first level this name. */
+	m->l1_misses = m->cache_misses;
+	m->cache_misses = m->demand_misses;
+#endif
+	/* perf does not count a task that never ran. */
+	if (isnan(m->cpu) && m->subject == SUBJECT_PROCESS)
+		m->cpu = 0;
+	if (counts->usable || m->emulated || !m->cpu)
+		return;
+	if (state == PERFSTAT_NOT_SUPPORTED)
+		json_append_text(m->evidence,
+				 "perf cannot count cycles here: there is no PMU, as in "
+				 "many virtual machines");
+	else
+		json_append_text(m->warnings, "%s", counts->why_not.cause);
+}
+
+static double reported(const struct workload_run *run, const char *key)
+{
+	const json_t *value = json_object_get(run->report, key);
+
+	return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+static void take_run(struct measurement *m, const struct workload_run *run)
+{
+	const struct ascon_counters *device = &run->device;
+
+	m->wall = run->report ? reported(run, "seconds") : run->wall;
+	m->user = run->user;
+	m->system = run->system;
+	m->blocked = run->blocked;
+	m->threads = run->threads;
+	if (isnan(m->cpu))
+		m->cpu = m->user + m->system;
+	m->bytes = reported(run, "bytes");
+	m->messages = reported(run, "messages");
+	m->sweep = reported(run, "sweep");
+	m->working_set = reported(run, "working_set");
+	if (run->ended_early)
+		json_append_text(m->warnings, "the process ended after %.3g s", run->wall);
+
+	if (!device->bytes_offloaded && !device->fallback_bytes && !device->errors)
+		return;
+	m->device.seconds = (double)device->device_ns * 1e-9;
+	m->device.core_seconds = (double)device->busy_cycles / (double)device->clock_hz;
+	m->device.bytes = (double)device->bytes_offloaded;
+	m->device.fallback_bytes = (double)device->fallback_bytes;
+	m->device.errors = (double)device->errors;
+}
+
+static void collect(const struct request *request, struct measurement *m, struct workload_run *run)
+{
+	const struct workload *workload = &request->workload;
+	struct perfstat_run counts;
+
+	if (workload->kind != WORKLOAD_COMMAND)
+		progress("counting for %g s", workload->duration);
+	count_workload(workload, NULL, run, &counts);
+	progress_done();
+	/* Whatever the accelerator did meanwhile, it did for someone else. */
+	if (workload->kind == WORKLOAD_HASH &&
+	    (workload->backend == ASCON_BACKEND_LIBRARY || workload->backend == ASCON_BACKEND_CPU))
+		run->device = (struct ascon_counters){ 0 };
+	m->device_asked = workload->backend == ASCON_BACKEND_FPGA;
+	take_counts(m, &counts);
+	take_run(m, run);
+	if (*workload->why_library)
+		json_append_text(m->warnings, "this is the library and not the kernel: %s",
+				 workload->why_library);
+}
+
+static void render(const struct request *request, const struct workload_run *run,
+		   const struct measurement *m, const struct verdict *v)
+{
+	json_t *result = result_new("stat"), *samples = json_object_get(run->report, "samples");
+
+	workload_describe(&request->workload, result);
+	verdict_to_json(result, m, v);
+	if (request->workload.kind == WORKLOAD_COMMAND)
+		json_object_set_new(result, "samples", json_pack("[f]", run->wall));
+	else
+		json_object_set_new(result, "samples", json_incref(samples) ?: json_array());
+
+	if (request->json) {
+		result_write(result, NULL);
+	} else {
+		char *title = workload_title(&request->workload);
+
+		verdict_print(stdout, title, m, v);
+		free(title);
+	}
+	if (request->output)
+		result_write(result, request->output);
+	json_decref(result);
+}
+
+int cmd_stat(int argc, char **argv)
+{
+	static const enum subject subjects[] = {
+		[WORKLOAD_HASH] = SUBJECT_HASH,
+		[WORKLOAD_COMMAND] = SUBJECT_COMMAND,
+		[WORKLOAD_PROCESS] = SUBJECT_PROCESS,
+	};
+	struct request request = { .workload = WORKLOAD_INIT };
+	struct calibration calibration;
+	struct workload_run run;
+	struct measurement m;
+	struct verdict v;
+
+	if (!parse_options(argc, argv, &request))
+		return 0;
+	need_tool("perf", "linux-perf");
+
+	measurement_init(&m, subjects[request.workload.kind]);
+	m.timing = machine_timing();
+	m.emulated = machine_board() == BOARD_UNTIMED;
+	/* The workload goes first: it may fail, and a process may not last. */
+	collect(&request, &m, &run);
+	if (!m.emulated) {
+		calibration_get(&calibration);
+		m.machine = &calibration;
+		m.threshold = calibration.threshold;
+		m.threshold_source = "calibrated";
+	}
+
+	judge(&m, &v);
+	render(&request, &run, &m, &v);
+	verdict_free(&v);
+	measurement_free(&m);
+	workload_run_free(&run);
+	return 0;
+}
