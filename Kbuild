@@ -9,3 +9,5 @@ ccflags-y += $(if $(wildcard $(srctree)/include/linux/unaligned.h),,-DASCON_OLD_
 obj-m += ascon_hw.o
 ascon_hw-y := $(patsubst %,kernel/%.o,$(basename $(ascon-core)))
 ascon_hw-y += kernel/ascon_module.o kernel/ascon_shash.o
+ascon_hw-y += kernel/ascon_device.o kernel/ascon_offload.o kernel/ascon_platform.o
+ascon_hw-y += kernel/ascon_qualify.o kernel/ascon_sysfs.o

@@ -5,6 +5,7 @@
 
 #include <linux/cache.h>
 #include <linux/module.h>
+#include <linux/platform_device.h>
 #include <linux/printk.h>
 
 #include "ascon_cpu.h"
@@ -16,6 +17,7 @@ ascon_absorb_fn *ascon_absorb_cpu __ro_after_init;
 static int __init ascon_init(void)
 {
 	const struct ascon_cpu_path *path = ascon_cpu_path(0);
+	int err;
 
 	if (!ascon_known_answers(path->absorb)) {
 		pr_err("the %s code failed its known-answer test: rebuild the module\n",
@@ -25,12 +27,20 @@ static int __init ascon_init(void)
 	ascon_absorb_cpu = path->absorb;
 	pr_info("the CPU hashes with the %s code\n", path->name);
 
-	return ascon_shash_register();
+	err = ascon_shash_register();
+	if (err)
+		return err;
+
+	err = platform_driver_register(&ascon_platform_driver);
+	if (err)
+		ascon_shash_unregister();
+	return err;
 }
 module_init(ascon_init);
 
 static void __exit ascon_exit(void)
 {
+	platform_driver_unregister(&ascon_platform_driver);
 	ascon_shash_unregister();
 }
 module_exit(ascon_exit);

@@ -3,13 +3,20 @@
  * The crypto API's view of the core.
  *
  * The whole state is in the descriptor and holds no pointer, because a descriptor
- * may be copied or abandoned at any time.
+ * may be copied or abandoned at any time. The algorithms belong to the module and
+ * not to a device, because a device can be unbound while transforms are open.
  */
 
 #include <crypto/internal/hash.h>
 #include <linux/module.h>
 
 #include "ascon_hw.h"
+
+static bool af_alg_offload;
+module_param(af_alg_offload, bool, 0444);
+MODULE_PARM_DESC(
+	af_alg_offload,
+	"Let AF_ALG offer the -hybrid and -fpga drivers on kernels from 7.2 (default: no)");
 
 static int ascon_hash_init(struct shash_desc *desc)
 {
@@ -29,6 +36,19 @@ static int ascon_update_cpu(struct shash_desc *desc, const u8 *data, unsigned in
 	return 0;
 }
 
+static int ascon_update_hybrid(struct shash_desc *desc, const u8 *data, unsigned int len)
+{
+	ascon_sponge_update(shash_desc_ctx(desc), data, len, ascon_absorb_hybrid);
+	return 0;
+}
+
+static int ascon_update_fpga(struct shash_desc *desc, const u8 *data, unsigned int len)
+{
+	ascon_sponge_update(shash_desc_ctx(desc), data, len, ascon_absorb_fpga);
+	return 0;
+}
+
+/* Always on the CPU: each of its four permutations would be a round trip to a device. */
 static int ascon_final(struct shash_desc *desc, u8 *out)
 {
 	ascon_sponge_final(shash_desc_ctx(desc), out, ASCON_DIGEST_SIZE, ascon_absorb_cpu);
@@ -71,22 +91,62 @@ static int ascon_import(struct shash_desc *desc, const void *in)
 }
 /* clang-format on */
 
+/* The hybrids are there from the start, so that an open transform gains a later device. */
 static struct shash_alg ascon_algs[] = {
 	ASCON_ALG(hash, cpu, 100, 0),
 	ASCON_ALG(hash256, cpu, 100, 0),
+	ASCON_ALG(hash, hybrid, 300, CRYPTO_ALG_KERN_DRIVER_ONLY),
+	ASCON_ALG(hash256, hybrid, 300, CRYPTO_ALG_KERN_DRIVER_ONLY),
 };
+
+/* Offloading can lose, so these rank below the CPU: they are used by name only. */
+static struct shash_alg ascon_fpga_algs[] = {
+	ASCON_ALG(hash, fpga, 50, CRYPTO_ALG_KERN_DRIVER_ONLY),
+	ASCON_ALG(hash256, fpga, 50, CRYPTO_ALG_KERN_DRIVER_ONLY),
+};
+
+static DEFINE_MUTEX(ascon_fpga_lock);
+static bool ascon_fpga_registered;
+
+static int ascon_register(struct shash_alg *algs, int count)
+{
+	if (af_alg_offload)
+		for (int i = 0; i < count; i++)
+			algs[i].base.cra_flags &= ~CRYPTO_ALG_KERN_DRIVER_ONLY;
+	return crypto_register_shashes(algs, count);
+}
 
 int ascon_shash_register(void)
 {
-	return crypto_register_shashes(ascon_algs, ARRAY_SIZE(ascon_algs));
+	return ascon_register(ascon_algs, ARRAY_SIZE(ascon_algs));
 }
 
+/* Each good probe calls this; the first registers. */
+int ascon_shash_register_fpga(void)
+{
+	int err = 0;
+
+	mutex_lock(&ascon_fpga_lock);
+	if (!ascon_fpga_registered)
+		err = ascon_register(ascon_fpga_algs, ARRAY_SIZE(ascon_fpga_algs));
+	ascon_fpga_registered = !err;
+	mutex_unlock(&ascon_fpga_lock);
+	return err;
+}
+
+/* No probe may be running. */
 void ascon_shash_unregister(void)
 {
+	if (ascon_fpga_registered)
+		crypto_unregister_shashes(ascon_fpga_algs, ARRAY_SIZE(ascon_fpga_algs));
 	crypto_unregister_shashes(ascon_algs, ARRAY_SIZE(ascon_algs));
 }
 
 MODULE_ALIAS_CRYPTO("ascon-hash");
 MODULE_ALIAS_CRYPTO("ascon-hash-cpu");
+MODULE_ALIAS_CRYPTO("ascon-hash-hybrid");
+MODULE_ALIAS_CRYPTO("ascon-hash-fpga");
 MODULE_ALIAS_CRYPTO("ascon-hash256");
 MODULE_ALIAS_CRYPTO("ascon-hash256-cpu");
+MODULE_ALIAS_CRYPTO("ascon-hash256-hybrid");
+MODULE_ALIAS_CRYPTO("ascon-hash256-fpga");
