@@ -1,100 +1,91 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* asconsum: print Ascon checksums. */
+/* asconsum: print or check Ascon checksums, as sha256sum does for SHA-256. */
 
-#include <err.h>
-#include <errno.h>
 #include <fcntl.h>
-#include <getopt.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <string.h>
+#include <inttypes.h>
+#include <locale.h>
+#include <signal.h>
+#include <stdlib.h>
 #include <unistd.h>
 
-#include <asconhash.h>
+#include "check.h"
+#include "crosscheck.h"
+#include "options.h"
+#include "output.h"
+#include "progress.h"
+#include "queue.h"
 
-static const char usage[] =
-	"Usage: asconsum [OPTION]... [FILE]...\n"
-	"Print Ascon checksums. With no FILE, or when FILE is -, read standard input.\n"
-	"\n"
-	"  -a, --algorithm NAME  ascon-hash256 (default), ascon-hash (v1.2), ascon-xof128\n"
-	"                        or ascon-cxof128\n"
-	"      --backend NAME    auto (default), library, kernel, cpu or fpga\n"
-	"      --help            show this help\n";
+static bool failed;
 
-static int hash_fd(struct ascon_hasher *hasher, int fd, uint8_t *digest)
+/* Were one closed, a file or a hash's socket would take its place. Using it still fails. */
+static void reserve_standard_fds(void)
 {
-	static uint8_t buffer[256 << 10];
-	ssize_t len;
-
-	ascon_hasher_reset(hasher);
-	while ((len = read(fd, buffer, sizeof(buffer))) > 0)
-		if (ascon_hasher_update(hasher, buffer, len))
-			break;
-	return len < 0 ? -errno : ascon_hasher_final(hasher, digest, ASCON_HASH_BYTES);
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 && open("/", O_PATH) != fd)
+			exit(EXIT_FAILURE);
 }
 
-static bool sum_file(struct ascon_hasher *hasher, const char *name)
+static void report(const struct job *job)
 {
-	bool is_stdin = !strcmp(name, "-");
-	int fd = is_stdin ? STDIN_FILENO : open(name, O_RDONLY);
-	uint8_t digest[ASCON_HASH_BYTES] = { 0 };
-	int err = fd < 0 ? -errno : hash_fd(hasher, fd, digest);
-
-	if (!is_stdin && fd >= 0)
-		close(fd);
-	if (err) {
-		warnx("%s: %s", name, strerror(-err));
-		return false;
+	if (job->error) {
+		job_complain(job);
+		failed = true;
+	} else {
+		print_checksum(job->name, job->digest);
 	}
-	for (size_t i = 0; i < sizeof(digest); i++)
-		printf("%02x", digest[i]);
-	printf("  %s\n", name);
-	return true;
+}
+
+static void warn_of_fallback(const struct ascon_counters *before)
+{
+	struct ascon_counters after;
+
+	if (ascon_counters_read(&after))
+		complain(NULL, "WARNING: the module's counters cannot be read, so the CPU may have "
+			       "stood in for the accelerator: mount /sys");
+	else if (after.fallback_bytes != before->fallback_bytes)
+		complain(NULL,
+			 "WARNING: fallback: the CPU hashed %" PRIu64 " bytes in place of the "
+			 "accelerator, which was busy, faulty or gone; the digests are not "
+			 "affected. 'ascon-prof doctor' shows its state",
+			 after.fallback_bytes - before->fallback_bytes);
+}
+
+static void hash_or_check(char *const names[], int count)
+{
+	struct ascon_counters before;
+
+	queue_start();
+	ascon_counters_read(&before);
+	for (int i = 0; i < count; i++) {
+		if (!options.check)
+			queue_add(job_new(names[i], options.algorithm, options.digest_len), report);
+		else if (!check_list(names[i]))
+			failed = true;
+	}
+	queue_stop();
+	if (options.backend == ASCON_BACKEND_FPGA)
+		warn_of_fallback(&before);
 }
 
 int main(int argc, char **argv)
 {
-	static const struct option options[] = {
-		{ "algorithm", required_argument, NULL, 'a' },
-		{ "backend", required_argument, NULL, 'B' },
-		{ "help", no_argument, NULL, 'h' },
-		{ 0 },
-	};
-	enum ascon_algorithm algorithm = ASCON_HASH256;
-	enum ascon_backend backend = ASCON_BACKEND_AUTO;
-	struct ascon_hasher *hasher;
-	struct ascon_error error;
-	bool ok = true;
-	int option;
+	static char dash[] = "-", *standard_input[] = { dash };
+	int first, count;
+	char **names;
 
-	while ((option = getopt_long(argc, argv, "a:", options, NULL)) != -1) {
-		switch (option) {
-		case 'a':
-			if (ascon_algorithm_from_name(optarg, &algorithm))
-				errx(1, "unknown algorithm '%s': see --help", optarg);
-			break;
-		case 'B':
-			if (ascon_backend_from_name(optarg, &backend))
-				errx(1, "unknown back end '%s': see --help", optarg);
-			break;
-		case 'h':
-			fputs(usage, stdout);
-			return 0;
-		default:
-			fputs("Try 'asconsum --help' for more information.\n", stderr);
-			return 1;
-		}
-	}
+	reserve_standard_fds();
+	setlocale(LC_CTYPE, "");
+	/* Output past "ulimit -f" is then a write error like any other. */
+	signal(SIGXFSZ, SIG_IGN);
+	output_init();
+	first = parse_options(argc, argv);
+	progress_init();
 
-	hasher = ascon_hasher_open(algorithm, backend, &error);
-	if (!hasher)
-		errx(1, "%s", error.message);
-	if (optind == argc)
-		ok = sum_file(hasher, "-");
-	for (int i = optind; i < argc; i++)
-		ok &= sum_file(hasher, argv[i]);
-	ascon_hasher_close(hasher);
-	if (fflush(stdout) || ferror(stdout))
-		err(1, "write error");
-	return !ok;
+	names = first < argc ? argv + first : standard_input;
+	count = first < argc ? argc - first : 1;
+	if (options.cross_check)
+		failed = !cross_check(names, count);
+	else
+		hash_or_check(names, count);
+	output_exit(failed ? EXIT_FAILURE : EXIT_SUCCESS);
 }

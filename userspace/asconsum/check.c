@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* --check: verify the files that a list names, and sum up as sha256sum does. */
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "check.h"
+#include "entry.h"
+#include "lines.h"
+#include "output.h"
+#include "queue.h"
+
+/* How many mismatched files, the smallest, are read again to try the other hash. */
+#define SUSPECTS 3
+
+struct suspect {
+	char *name;
+	uint64_t size;
+	enum ascon_algorithm algorithm;
+	uint8_t expected[ASCON_HASH_BYTES];
+};
+
+/* The list being checked */
+static struct tally {
+	const char *name;
+	uint64_t entries, malformed, unreadable, mismatched, matched;
+	bool has_binary_line;
+	const char *made_with; /* another algorithm than was tried, once that is known */
+	struct suspect suspects[SUSPECTS];
+} list;
+
+static void suspect(const struct job *job)
+{
+	struct suspect *slot = list.suspects;
+
+	for (struct suspect *other = slot; other < list.suspects + SUSPECTS; other++)
+		if (slot->name && (!other->name || other->size > slot->size))
+			slot = other;
+	if (slot->name && slot->size <= job->size)
+		return;
+	free(slot->name);
+	slot->name = strdup(job->name);
+	slot->size = job->size;
+	slot->algorithm = job->algorithm;
+	memcpy(slot->expected, job->expected, sizeof(slot->expected));
+}
+
+static bool matches(const struct job *job)
+{
+	return !job->error && !memcmp(job->digest, job->expected, job->digest_len);
+}
+
+static void report_retry(const struct job *job)
+{
+	if (matches(job))
+		list.made_with = ascon_algorithm_name(job->algorithm);
+}
+
+static void retry_suspects(void)
+{
+	for (struct suspect *one = list.suspects; one < list.suspects + SUSPECTS; one++) {
+		if (one->name && !list.made_with && options.verbosity != VERBOSITY_STATUS) {
+			struct job *job =
+				job_new(one->name, other_hash(one->algorithm), ASCON_HASH_BYTES);
+
+			memcpy(job->expected, one->expected, ASCON_HASH_BYTES);
+			queue_add(job, report_retry);
+			queue_drain();
+		}
+		free(one->name);
+	}
+}
+
+static void report(const struct job *job)
+{
+	const char *failure = NULL;
+
+	if (job->error == ENOENT && options.ignore_missing)
+		return;
+	if (job->error) {
+		job_complain(job);
+		list.unreadable++;
+		failure = "FAILED open or read";
+	} else if (!matches(job)) {
+		list.mismatched++;
+		failure = "FAILED";
+		if (job->other_hash_matches)
+			list.made_with = ascon_algorithm_name(other_hash(job->algorithm));
+		else if (!job->stream && !is_xof(job->algorithm))
+			suspect(job);
+	} else {
+		list.matched++;
+	}
+	if (options.verbosity >= (failure ? VERBOSITY_QUIET : VERBOSITY_NORMAL))
+		print_result(job->name, failure ? failure : "OK");
+}
+
+static void add_entry(const struct entry *entry)
+{
+	struct job *job = job_new(entry->name, entry->algorithm, entry->digest_len);
+
+	decode_hex(job->expected, entry->hex, entry->digest_len);
+	list.entries++;
+	queue_add(job, report);
+}
+
+static void add_malformed(uint64_t number)
+{
+	list.malformed++;
+	if (options.verbosity != VERBOSITY_WARN)
+		return;
+	queue_drain();
+	complain(list.name, "%" PRIu64 ": improperly formatted %s checksum line", number,
+		 algorithm_tag(options.algorithm));
+}
+
+/* Returns NULL, or why the list could not be read to its end. */
+static const char *read_list(int fd)
+{
+	struct lines *lines = lines_open(fd, queue_drain);
+	const char *error;
+	bool is_text;
+	char *line;
+
+	while ((line = lines_next(lines, &is_text))) {
+		struct entry entry;
+		enum entry_kind kind = is_text ? parse_entry(line, &entry) : ENTRY_MALFORMED;
+
+		list.has_binary_line |= !is_text;
+		if (kind == ENTRY_OTHER_TAG)
+			list.made_with = ascon_algorithm_name(entry.algorithm);
+		/* Standard input cannot be both the list and a file in it. */
+		if (kind == ENTRY_CHECKSUM && (fd != STDIN_FILENO || strcmp(entry.name, "-") != 0))
+			add_entry(&entry);
+		else if (kind != ENTRY_NOTHING)
+			add_malformed(lines->number);
+	}
+	error = lines->error;
+	lines_close(lines);
+	queue_drain();
+	return error;
+}
+
+static void warn_count(uint64_t count, const char *one, const char *many, const char *what)
+{
+	if (count)
+		complain(NULL, "WARNING: %" PRIu64 " %s %s", count, count == 1 ? one : many, what);
+}
+
+static void sum_up(void)
+{
+	if (!list.entries)
+		complain(list.name, "no properly formatted checksum lines found");
+	if (options.verbosity == VERBOSITY_STATUS)
+		return;
+
+	if (list.entries) {
+		warn_count(list.malformed, "line is", "lines are", "improperly formatted");
+		warn_count(list.unreadable, "listed file", "listed files", "could not be read");
+		warn_count(list.mismatched, "computed checksum", "computed checksums",
+			   "did NOT match");
+		if (options.ignore_missing && !list.matched)
+			complain(list.name, "no file was verified");
+	} else if (list.has_binary_line) {
+		complain(list.name,
+			 "this is not text: a list cannot be made with --zero, be UTF-16 without "
+			 "a byte-order mark, or have lines over %lu KiB",
+			 MAX_LINE_BYTES >> 10);
+	}
+	if (list.made_with)
+		complain(list.name,
+			 "this list was made with %s, a different Ascon hash: "
+			 "check it with '-a %s'",
+			 list.made_with, list.made_with);
+}
+
+bool check_list(const char *path)
+{
+	bool is_stdin = !strcmp(path, "-");
+	int fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_NOCTTY);
+	const char *error;
+
+	if (fd < 0) {
+		complain(path, "%s", strerror(errno));
+		return false;
+	}
+	list = (struct tally){ .name = is_stdin ? "standard input" : path };
+	error = read_list(fd);
+	if (!is_stdin)
+		close(fd);
+	retry_suspects();
+
+	if (error) {
+		complain(list.name, "%s", error);
+		return false;
+	}
+	sum_up();
+	return list.matched && !list.mismatched && !list.unreadable &&
+	       !(options.strict && list.malformed);
+}

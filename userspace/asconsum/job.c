@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/*
+ * Reading and hashing files. They are read, never mapped: a mapped file that
+ * shrinks kills its reader.
+ */
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "job.h"
+#include "options.h"
+#include "output.h"
+#include "progress.h"
+
+#define PAGE	   4096
+#define CACHE_LINE 64
+
+/* A stream cannot be hashed again after a mismatch, so up to this size it gets both hashes. */
+#define BOTH_HASHES_MAX (16 << 20)
+
+static bool is_stdin(const struct job *job)
+{
+	return !strcmp(job->name, "-");
+}
+
+struct job *job_new(const char *name, enum ascon_algorithm algorithm, size_t digest_len)
+{
+	size_t name_size = strlen(name) + 1;
+	size_t footprint = sizeof(struct job) + 2 * digest_len + name_size;
+	struct job *job = calloc(1, footprint);
+	struct stat status;
+
+	if (!job)
+		die("out of memory");
+	job->digest = (uint8_t *)(job + 1);
+	job->expected = job->digest + digest_len;
+	job->name = memcpy(job->expected + digest_len, name, name_size);
+	job->algorithm = algorithm;
+	job->digest_len = digest_len;
+	job->footprint = footprint;
+	job->fd = -1;
+	job->stream = is_stdin(job);
+
+	/* If this fails, so will the first read, which reports it. */
+	if (job->stream ? fstat(STDIN_FILENO, &status) : stat(name, &status))
+		return job;
+	if (S_ISREG(status.st_mode)) {
+		job->inode = status.st_ino;
+		job->size = status.st_size;
+		progress_expect(job->size);
+	} else if (!S_ISDIR(status.st_mode)) {
+		job->stream = true;
+	}
+	return job;
+}
+
+static void end(struct job *job)
+{
+	if (job->fd >= 0 && !is_stdin(job))
+		close(job->fd);
+	job->fd = -1;
+	job->ended = true;
+}
+
+void job_fail(struct job *job, int error, const char *reason)
+{
+	job->error = error;
+	job->reason = reason;
+	end(job);
+}
+
+void job_complain(const struct job *job)
+{
+	complain(job->name, "%s", job->reason ? job->reason : strerror(job->error));
+}
+
+/* An early end is not enough to tell: files in /sys overstate their size. */
+static bool shrank(const struct job *job)
+{
+	struct stat status;
+
+	return job->bytes_read < job->size && !fstat(job->fd, &status) &&
+	       status.st_ino == job->inode && (uint64_t)status.st_size < job->size;
+}
+
+size_t job_read(struct job *job, uint8_t *buffer, size_t len)
+{
+	size_t filled = 0;
+
+	if (job->fd < 0)
+		job->fd = is_stdin(job) ? STDIN_FILENO : open(job->name, O_RDONLY | O_NOCTTY);
+	if (job->fd < 0)
+		job_fail(job, errno, NULL);
+
+	while (filled < len && !job->ended) {
+		ssize_t got = read(job->fd, buffer + filled, len - filled);
+
+		if (got < 0) {
+			if (errno != EINTR)
+				job_fail(job, errno, NULL);
+			continue;
+		}
+		filled += got;
+		job->bytes_read += got;
+		if (!got && shrank(job))
+			job_fail(job, EIO, "file shrank while it was being read");
+		/* A short read that stops at the size saves asking again. */
+		else if (!got || (filled < len && job->bytes_read == job->size))
+			end(job);
+	}
+	return filled;
+}
+
+void job_init_state(struct job *job)
+{
+	if (job->algorithm == ASCON_CXOF128)
+		ascon_cxof128_init(&job->state, options.customization, options.customization_len);
+	else
+		ascon_init(&job->state, job->algorithm);
+}
+
+static void fail_if(struct job *job, int err)
+{
+	if (err && !job->error)
+		job_fail(job, -err, NULL);
+}
+
+void jobs_advance(struct job *const jobs[], size_t count, uint8_t *buffer, size_t size)
+{
+	size_t chunk = MIN((size / count - CACHE_LINE) / PAGE * PAGE, JOB_RUN_BUFFER);
+	struct ascon_state *states[ASCON_BATCH_LANES_MAX];
+	const void *data[ASCON_BATCH_LANES_MAX];
+	size_t lens[ASCON_BATCH_LANES_MAX], total = 0, i = 0;
+	int err;
+
+	do {
+		if (!jobs[i]->bytes_read)
+			job_init_state(jobs[i]);
+		states[i] = &jobs[i]->state;
+		data[i] = buffer;
+		lens[i] = job_read(jobs[i], buffer, chunk);
+		total += lens[i];
+		/* The extra line keeps full chunks out of each other's cache sets. */
+		buffer += (lens[i] / CACHE_LINE + 1) * CACHE_LINE;
+	} while (++i < count);
+	err = ascon_update_many(states, data, lens, count);
+
+	for (i = 0; i < count; i++) {
+		fail_if(jobs[i], err);
+		if (jobs[i]->ended)
+			fail_if(jobs[i],
+				ascon_final(states[i], jobs[i]->digest, jobs[i]->digest_len));
+	}
+	progress_add(total);
+}
+
+void job_run(struct job *job, struct ascon_hasher *hasher, uint8_t *buffer)
+{
+	bool both = job->stream && options.check && !is_xof(job->algorithm);
+	uint8_t other[ASCON_HASH_BYTES];
+
+	ascon_init(&job->state, other_hash(job->algorithm));
+	while (!job->ended) {
+		size_t len = job_read(job, buffer, JOB_RUN_BUFFER);
+
+		fail_if(job, ascon_hasher_update(hasher, buffer, len));
+		both = both && job->bytes_read <= BOTH_HASHES_MAX;
+		if (both)
+			ascon_update(&job->state, buffer, len);
+		progress_add(len);
+	}
+	fail_if(job, ascon_hasher_final(hasher, job->digest, job->digest_len));
+	job->other_hash_matches = both && !ascon_final(&job->state, other, sizeof(other)) &&
+				  !memcmp(other, job->expected, sizeof(other));
+}
