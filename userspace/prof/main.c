@@ -21,7 +21,7 @@ static const struct command {
 
 	/* bench, offload, compare, report */
 
-	/* doctor */
+	{ "doctor", cmd_doctor, "What works on this machine, why not the rest, and the fix" },
 
 	{ NULL, NULL, NULL },
 };
