@@ -80,32 +80,51 @@ static bool scan_proc_crypto(const char *wanted, char *best)
 	return found;
 }
 
+/* Without algif_hash no name binds, and the kernel never gets as far as loading our module. */
+static bool hashes_missing(void)
+{
+	return scan_proc_crypto("sha256", NULL) && try_bind("sha256") == ENOENT;
+}
+
+/* systemd's RestrictAddressFamilies= gives the same error as a kernel without AF_ALG. */
+static bool af_alg_loaded(void)
+{
+	FILE *file = fopen("/proc/net/protocols", "re");
+	bool found = false;
+	char line[256];
+
+	if (!file)
+		return false;
+	while (!found && fgets(line, sizeof(line), file))
+		found = !strncmp(line, "ALG ", 4);
+	fclose(file);
+	return found;
+}
+
 static void explain_missing_name(const char *name, struct ascon_error *error)
 {
 	bool registered = scan_proc_crypto(name, NULL);
 
-	if (!registered && access("/sys/module/ascon_hw", F_OK))
-		ascon_set_error(error, ASCON_CAUSE_NO_MODULE,
-				"the kernel has no %s, as the ascon_hw module is not loaded: "
-				"run 'modprobe ascon_hw' as root, and read dmesg if that fails",
-				name);
-	else if (!registered)
-		ascon_set_error(error, ASCON_CAUSE_NO_DEVICE,
-				"the kernel has no %s, as no accelerator has passed its probe: "
-				"load the bitstream and its device tree node, then read "
-				"'dmesg | grep ascon_hw'",
-				name);
-	else if (strstr(name, "-fpga") && !try_bind("ascon-hash256-cpu"))
+	if (registered && strstr(name, "-fpga") && !try_bind("ascon-hash256-cpu"))
 		ascon_set_error(error, ASCON_CAUSE_DRIVER_HIDDEN,
 				"this kernel hides hardware drivers such as %s from AF_ALG: "
 				"to offer it to every local user, reload the module with "
 				"'modprobe ascon_hw af_alg_offload=1'",
 				name);
-	else
+	else if (registered || hashes_missing())
 		ascon_set_error(error, ASCON_CAUSE_NO_AF_ALG,
-				"the kernel has %s, but AF_ALG offers no hashes: "
-				"run 'modprobe algif_hash' as root, or build the kernel with "
-				"CONFIG_CRYPTO_USER_API_HASH",
+				"AF_ALG offers no hashes: run 'modprobe algif_hash' as root, "
+				"or build the kernel with CONFIG_CRYPTO_USER_API_HASH");
+	else if (access("/sys/module/ascon_hw", F_OK))
+		ascon_set_error(error, ASCON_CAUSE_NO_MODULE,
+				"the kernel has no %s, as the ascon_hw module is not loaded: "
+				"run 'modprobe ascon_hw' as root, and read dmesg if that fails",
+				name);
+	else
+		ascon_set_error(error, ASCON_CAUSE_NO_DEVICE,
+				"the kernel has no %s, as no accelerator has passed its probe: "
+				"load the bitstream and its device tree node, then read "
+				"'dmesg | grep ascon_hw'",
 				name);
 }
 
@@ -115,23 +134,23 @@ static void explain(const char *name, int err, struct ascon_error *error)
 
 	ascon_read_number(AT_FDCWD, "/proc/sys/crypto/af_alg_restrict", &restriction);
 
-	if (restriction && (err == ENOENT || err == EAFNOSUPPORT))
+	if ((restriction && err == ENOENT) || (restriction > 1 && err == EAFNOSUPPORT))
 		ascon_set_error(error, ASCON_CAUSE_AF_ALG_RESTRICTED,
 				"AF_ALG refuses %s, as the sysctl crypto.af_alg_restrict is %u: "
 				"'sysctl -w crypto.af_alg_restrict=0' lifts that, at the cost of "
 				"reopening all of AF_ALG to every local user; "
 				"the library back end needs no such change",
 				name, (unsigned int)restriction);
-	else if (err == EAFNOSUPPORT)
+	else if (err == EAFNOSUPPORT && !af_alg_loaded())
 		ascon_set_error(error, ASCON_CAUSE_NO_AF_ALG,
 				"this kernel has no AF_ALG: run 'modprobe algif_hash' as root, "
 				"build the kernel with CONFIG_CRYPTO_USER_API_HASH, "
 				"or use the library back end");
-	else if (err == EPERM || err == EACCES)
+	else if (err == EPERM || err == EACCES || err == EAFNOSUPPORT)
 		ascon_set_error(error, ASCON_CAUSE_AF_ALG_DENIED,
 				"AF_ALG is not permitted here (%s): allow it in the container's "
-				"seccomp profile or the security policy, "
-				"or use the library back end",
+				"seccomp profile, the service's RestrictAddressFamilies= or the "
+				"security policy, or use the library back end",
 				strerror(err));
 	else if (err == ENOENT)
 		explain_missing_name(name, error);
