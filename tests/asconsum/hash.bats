@@ -1,9 +1,11 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 # sanitize: yes
+# shellcheck disable=SC2154 # run sets $stderr
 # The digests that asconsum prints.
 
 load ../helpers
+load ../lib/vectors.sh
 load common
 
 setup() {
@@ -176,5 +178,5 @@ on_terminal() {
 	skip_if_sanitized "it would take minutes"
 	truncate -s $((4 << 30 | 1)) huge
 	[ "$(peak_kib asconsum huge)" -lt 16384 ]
-	same "$(cat out)" "HUGE  huge"
+	same "$(cat out)" "$(huge_digest)  huge"
 }

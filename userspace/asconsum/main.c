@@ -69,7 +69,7 @@ static void hash_or_check(char *const names[], int count)
 
 int main(int argc, char **argv)
 {
-	static char dash[] = "-", *standard_input[] = { dash };
+	char *standard_input[] = { "-" };
 	int first, count;
 	char **names;
 

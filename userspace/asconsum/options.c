@@ -182,11 +182,10 @@ static void refuse_conflicts(bool mode_given, bool customized)
 
 int parse_options(int argc, char **argv)
 {
-	static char program[] = "asconsum";
 	bool mode_given = false, customized = false;
 	int option;
 
-	argv[0] = program; /* getopt's messages start with it */
+	argv[0] = "asconsum"; /* getopt's messages start with it */
 	while ((option = getopt_long(argc, argv, "a:bcj:l:twz", long_options, NULL)) != -1) {
 		switch (option) {
 		case 'a':
