@@ -19,7 +19,7 @@ static const struct command {
 
 	/* import, hot */
 
-	/* bench, offload, compare, report */
+	{ "bench", cmd_bench, "How fast is each back end at each size?" },
 
 	{ "doctor", cmd_doctor, "What works on this machine, why not the rest, and the fix" },
 
