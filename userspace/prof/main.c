@@ -20,6 +20,7 @@ static const struct command {
 	/* import, hot */
 
 	{ "bench", cmd_bench, "How fast is each back end at each size?" },
+	{ "offload", cmd_offload, "From which size does the accelerator win, and by how much?" },
 
 	{ "doctor", cmd_doctor, "What works on this machine, why not the rest, and the fix" },
 

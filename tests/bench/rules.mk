@@ -1,0 +1,8 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+
+test-programs: $(O)/tests/test-arithmetic
+
+$(O)/obj/tests/bench/arithmetic.o: ALL_CPPFLAGS += -Iuserspace/prof
+$(O)/tests/test-arithmetic: $(call objects,tests/bench/arithmetic.c \
+			      $(addprefix userspace/prof/,cost.c statistics.c util.c)) $(LIB)
+	$(call link,$(LIB_LIBS) -lcmocka -lm)
