@@ -22,6 +22,7 @@ static const struct command {
 	{ "bench", cmd_bench, "How fast is each back end at each size?" },
 	{ "offload", cmd_offload, "From which size does the accelerator win, and by how much?" },
 	{ "compare", cmd_compare, "Is the change between two saved results real, or noise?" },
+	{ "report", cmd_report, "Saved results as one page with plots" },
 
 	{ "doctor", cmd_doctor, "What works on this machine, why not the rest, and the fix" },
 

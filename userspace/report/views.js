@@ -1,0 +1,226 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+// What the page shows of each kind of result.
+
+const { title, results } = JSON.parse(document.getElementById("results").textContent);
+
+const SHARE_COLOURS = { compute: "#0072b2", memory: "#e69f00", device: "#d55e00", waiting: "#888888" };
+
+const ofKind = kind => results.filter(result => result.kind === kind);
+const origin = (result, source = result.machine?.timing) => [source, result.file].filter(Boolean).join(" · ");
+
+function machineOf({ machine }) {
+	if (!machine)
+		return "an unknown machine";
+	return `${machine.host}: ${machine.cpu}, ${machine.arch}, ${machine.cpus} ` +
+		`CPU${machine.cpus === 1 ? "" : "s"}, Linux ${machine.kernel}; times are ${machine.timing}`;
+}
+
+function workloadOf(result) {
+	if (result.algorithm)
+		return result.driver ?? `${result.algorithm} on ${result.backend}`;
+	return String(result.command ?? "the workload");
+}
+
+function showShares(parent, shares) {
+	const parts = Object.entries(SHARE_COLOURS).filter(([key]) => shares?.[key] >= 0.005)
+		.map(([key, colour]) => ({
+			colour, share: shares[key], name: `${key} ${Math.round(100 * shares[key])}%`,
+		}));
+
+	if (!parts.length)
+		return;
+	parent.append("div").attr("class", "shares").selectAll("span").data(parts).enter()
+		.append("span").style({ flex: part => part.share, background: part => part.colour });
+	legend(parent, parts);
+}
+
+function showVerdict(run, name, from) {
+	const answer = card("answers", name, from), detail = card("tables", `Evidence: ${name}`, from);
+
+	say(answer, run.verdict, "answer");
+	if (known(run.ipc))
+		say(answer, `IPC ${figure(run.ipc)} (${run.ipc_source}) against a threshold of ` +
+			figure(run.threshold));
+	else
+		say(answer, run.reason ?? "The IPC is unknown.");
+	showShares(answer, run.shares);
+	warnings(answer, run);
+
+	table(detail, [
+		["verdict", row => row.verdict, true],
+		["instructions", row => figure(row.instructions)],
+		["cycles", row => figure(row.cycles)],
+		["IPC", row => figure(row.ipc)],
+		["its source", row => row.ipc_source, true],
+		["cycles a byte", row => figure(row.cycles_per_byte)],
+		["real time", row => duration(row.time?.wall)],
+		["CPU time", row => duration(row.time?.cpu)],
+		["source of the shares", row => row.shares?.source, true],
+	], [run]);
+	bullets(detail, [run.reason ?? null, ...list(run.evidence),
+		...list(run.advice).map(advice => `Next: ${advice}`)]);
+}
+
+// The measurement of the device that belongs on a benchmark's plot.
+function offloadFor(bench) {
+	return ofKind("offload").find(offload => offload.source !== "predicted" &&
+		machineOf(offload) === machineOf(bench) && offload.algorithm === bench.algorithm &&
+		list(bench.results).some(row => row.backend === "fpga"));
+}
+
+function showBench(bench) {
+	const detail = card("tables", `Benchmark of ${bench.algorithm ?? "the hash"}`, origin(bench));
+	const chart = card("plots", "Throughput against size", origin(bench));
+
+	plotBench(chart, bench, offloadFor(bench));
+	warnings(chart, bench);
+	for (const contestant of list(bench.contestants).filter(each => each.rejected))
+		say(chart, `${contestant.name} is not ranked: ${contestant.rejected}`, "warning");
+
+	table(detail, [
+		["size", row => size(row.size)],
+		["back end", row => row.backend, true],
+		["threads", row => row.threads],
+		["speed", row => row.size ? figure(row.bytes_per_second, "B/s") : null],
+		["hashes/s", row => figure(row.hashes_per_second)],
+		["per CPU second", row => figure(row.hashes_per_cpu_second)],
+		["cycles a byte", row => figure(row.cycles_per_byte)],
+		["spread", row => percent(row.spread_percent)],
+		["", row => row.fallback_bytes ? `! ${size(row.fallback_bytes)} fell back` : "", true],
+	], list(bench.results));
+	bullets(detail, bench.notes);
+}
+
+function showOffload(offload) {
+	const from = origin(offload, offload.source), rows = list(offload.sizes), last = rows.at(-1) ?? {};
+	const answer = card("answers", "Offloading", from), detail = card("tables", "Offloading", from);
+	const wins = bytes => known(bytes) ? `wins from ${size(bytes)}` : "never wins";
+
+	say(answer, wins(offload.break_even_bytes), "answer");
+	say(answer, `${times(last.speedup)} the kernel's CPU code at ${size(last.size)}` +
+		(last.limit ? `, limited by the ${last.limit}.` : "."));
+	if ("break_even_in_process_bytes" in offload)
+		say(answer, `Against hashing in process it ${wins(offload.break_even_in_process_bytes)}.`);
+	warnings(answer, offload);
+
+	if (!ofKind("bench").some(bench => offloadFor(bench) === offload))
+		plotOffload(card("plots", "Throughput against size", from), offload);
+	table(detail, [
+		["size", row => size(row.size)],
+		["fpga", row => duration(row.seconds?.fpga)],
+		["cpu", row => duration(row.seconds?.cpu)],
+		["speed-up", row => times(row.speedup)],
+		["in process", row => duration(row.seconds?.library)],
+		["speed-up", row => times(row.speedup_in_process)],
+		["limit", row => row.limit, true],
+	], rows);
+	bullets(detail, offload.notes);
+}
+
+function showOffloadPoint(answer, point) {
+	say(answer, point.name, "answer");
+	say(answer, `${percent(point.total_percent)} of the time` + (known(point.amdahl_ceiling) ?
+		`, so the whole can become at most ${figure(point.amdahl_ceiling)} times as fast.` : "."));
+}
+
+function showHot(hot) {
+	const name = workloadOf(hot), flames = card("flames", `Flame graph: ${name}`, origin(hot));
+
+	if (hot.offload_point)
+		showOffloadPoint(card("answers", "Worth offloading", origin(hot)), hot.offload_point);
+	flameGraph(flames, list(hot.stacks));
+	warnings(flames, hot);
+	table(card("tables", `Functions: ${name}`, origin(hot)), [
+		["self", row => percent(row.self_percent)],
+		["total", row => percent(row.total_percent)],
+		["calls", row => figure(row.calls)],
+		["function", row => row.name, true],
+		["where", row => [row.object, row.inlined && "inlined"].filter(Boolean).join(", "), true],
+	], list(hot.functions));
+}
+
+function showComparison(comparison) {
+	const name = `${comparison.b?.file} against ${comparison.a?.file}`;
+	const answer = card("answers", name, comparison.file);
+
+	say(answer, comparison.verdict, "answer");
+	say(answer, `${comparison.changed} of ${comparison.compared} figures changed.`);
+	warnings(answer, comparison);
+	table(card("tables", name, comparison.file), [
+		["figure", row => row.name, true],
+		["A", row => figure(row.a, row.unit)],
+		["B", row => figure(row.b, row.unit)],
+		["B/A", row => times(row.ratio)],
+		["95% interval", row => known(row.low) ? `${figure(row.low)} to ${figure(row.high)}` : null],
+		["verdict", row => row.verdict, true],
+	], list(comparison.figures));
+}
+
+function showCalibration(calibration) {
+	table(card("tables", "Calibration", origin(calibration)), [
+		["IPC threshold", row => figure(row.threshold)],
+		["clock", row => figure(row.clock_hz, "Hz")],
+		["peak instructions/s", row => figure(row.peak_instructions_per_second)],
+		["memory bandwidth", row => figure(row.bandwidth_bytes_per_second, "B/s")],
+		["memory latency", row => duration(row.latency_ns / 1e9)],
+	], [calibration]);
+}
+
+// One roofline for each machine, with all its workloads under it.
+function showRooflines() {
+	const roofOf = result => result.kind === "calibrate" ? result : result.roofline;
+	const roofed = results.filter(result => positive(roofOf(result)?.peak_instructions_per_second) &&
+		positive(roofOf(result).bandwidth_bytes_per_second));
+
+	for (const { values } of d3.nest().key(machineOf).entries(roofed)) {
+		const chart = card("plots", "Roofline", origin(values[0])), roof = roofOf(values[0]);
+		const workloads = values.filter(result => result.kind === "stat").map(stat => ({
+			name: `${workloadOf(stat)} (${stat.roofline.source})`,
+			colour: colourOf(stat.backend ?? workloadOf(stat)),
+			x: stat.roofline.intensity,
+			y: stat.roofline.instructions_per_second,
+			stat,
+		}));
+		const placed = each => positive(each.x) && positive(each.y);
+
+		plotRoofline(chart, roof.peak_instructions_per_second, roof.bandwidth_bytes_per_second,
+			workloads.filter(placed));
+		for (const { stat } of workloads.filter(each => !placed(each)))
+			say(chart, `${workloadOf(stat)} has no point: its instructions or its memory ` +
+				"traffic were not counted.", "faint");
+	}
+}
+
+const VIEWS = {
+	stat: stat => showVerdict(stat, workloadOf(stat), origin(stat)),
+	import: saved => list(saved.runs).slice(0, TABLE_ROWS_MAX)
+		.forEach(run => showVerdict(run, workloadOf(run), origin(saved, "imported"))),
+	offload: showOffload,
+	bench: showBench,
+	hot: showHot,
+	compare: showComparison,
+	calibrate: showCalibration,
+};
+
+// One damaged result must not blank the others.
+function attempt(what, draw) {
+	try {
+		draw();
+	} catch (error) {
+		say(d3.select("header"), `${what} could not be drawn: ${error.message}`, "warning failure");
+	}
+}
+
+document.title = title;
+d3.select("header").append("h1").text(title);
+attempt("The list of machines", () => {
+	// An import or a comparison is made wherever the files happen to be.
+	const measured = results.filter(result => !["import", "compare"].includes(result.kind));
+
+	for (const machine of new Set(measured.map(machineOf)))
+		say(d3.select("header"), machine, "faint");
+});
+attempt("The roofline", showRooflines);
+for (const [kind, view] of Object.entries(VIEWS))
+	for (const result of ofKind(kind))
+		attempt(result.file, () => view(result));
