@@ -60,13 +60,24 @@ static void count_dummies(struct calibration *c)
 	}
 }
 
-static double latency_ns(struct arena *arena, double bytes, double seconds)
+/*
+ * Whenever we lose the CPU the cache may be emptied, and then it takes a lap to fill. So this
+ * tries again, a few times, while the latency is over @good_enough.
+ */
+static double latency_ns(struct arena *arena, double bytes, double good_enough)
 {
+	double seconds = probe_seconds() / 4, best = INFINITY;
+
 	arena_use(arena, (size_t)bytes);
-	/* A lap first: until then the lines written last are cached, whatever the size. */
-	for (double steps = 0, spent = 0; steps * (double)arena->line < bytes && spent < 4; spent++)
-		steps += probe_run(PROBE_CHASE, arena, seconds / 2);
-	return 1e9 / probe_rate(PROBE_CHASE, arena, seconds);
+	for (int tries = machine_board() ? 1 : 6; tries && best > good_enough; tries--) {
+		/* In order, a lap is quick, and leaves the cache as full as it can be. */
+		for (double done = 0; done < 2 * bytes;)
+			done += probe_run(PROBE_READ, arena, seconds / 100);
+		/* The lines just read are cached even if not all fit: replace some of them. */
+		probe_run(PROBE_CHASE, arena, seconds / 2);
+		best = fmin(best, 1e9 / probe_rate(PROBE_CHASE, arena, seconds));
+	}
+	return best;
 }
 
 /*
@@ -75,13 +86,13 @@ static double latency_ns(struct arena *arena, double bytes, double seconds)
  */
 static void measure_caches(struct calibration *c, struct arena *arena)
 {
-	double seconds = probe_seconds() / 3;
+
 	double inside = c->cache > c->l2 ? fmin(4 * c->l2, c->cache / 2) : c->cache / 4;
 	double midway;
 
-	c->l2_latency_ns = latency_ns(arena, fmin(4 * c->l1, c->l2 / 2), seconds);
-	c->cache_latency_ns = latency_ns(arena, inside, seconds);
-	c->cache_bandwidth = probe_rate(PROBE_READ, arena, seconds);
+	c->l2_latency_ns = latency_ns(arena, fmin(4 * c->l1, c->l2 / 2), 0);
+	c->cache_latency_ns = latency_ns(arena, inside, 0);
+	c->cache_bandwidth = probe_rate(PROBE_READ, arena, probe_seconds());
 
 	midway = (c->cache_latency_ns + c->latency_ns) / 2;
 	c->cache_held = inside;
@@ -89,7 +100,7 @@ static void measure_caches(struct calibration *c, struct arena *arena)
 		double larger = fmin(c->cache_held * 1.5, c->cache);
 
 		progress("calibrating: a chase through %s", format_size((uint64_t)larger).text);
-		if (latency_ns(arena, larger, seconds) > midway)
+		if (latency_ns(arena, larger, midway) > midway)
 			break;
 		c->cache_held = larger;
 	}
@@ -103,7 +114,8 @@ static void measure_memory(struct calibration *c, struct arena *arena)
 	arena_use(arena, arena->capacity);
 	/* Reading first pushes the lines that were just written out of the cache. */
 	c->bandwidth = probe_rate(PROBE_READ, arena, 2 * seconds);
-	c->total_bandwidth = fmax(probe_parallel_read(arena, seconds), c->bandwidth);
+	c->total_bandwidth = machine_board() ? 0 : probe_parallel_read(arena, seconds);
+	c->total_bandwidth = fmax(c->total_bandwidth, c->bandwidth);
 	c->gather_ns = 1e9 / probe_rate(PROBE_GATHER, arena, seconds);
 	c->latency_ns = 1e9 / probe_rate(PROBE_CHASE, arena, 2 * seconds);
 	c->write_bandwidth = probe_rate(PROBE_WRITE, arena, 2 * seconds);
@@ -112,6 +124,7 @@ static void measure_memory(struct calibration *c, struct arena *arena)
 void calibration_measure(struct calibration *c)
 {
 	struct caches caches = caches_read();
+	double wall, cpu;
 	struct arena arena;
 
 	*c = (struct calibration){
@@ -122,6 +135,8 @@ void calibration_measure(struct calibration *c)
 		.working_set = (double)working_set_bytes(),
 	};
 	count_dummies(c);
+	wall = clock_seconds(CLOCK_MONOTONIC);
+	cpu = clock_seconds(CLOCK_THREAD_CPUTIME_ID);
 	c->clock_hz = probe_rate(PROBE_CLOCK, NULL, probe_seconds());
 	c->peak = probe_rate(PROBE_COMPUTE, NULL, probe_seconds());
 
@@ -130,6 +145,8 @@ void calibration_measure(struct calibration *c)
 	measure_caches(c, &arena);
 	arena_close(&arena);
 	progress_done();
+	c->cpu_share = (clock_seconds(CLOCK_THREAD_CPUTIME_ID) - cpu) /
+		       (clock_seconds(CLOCK_MONOTONIC) - wall);
 
 	if (!c->counted) {
 		c->compute_ipc = c->peak / c->clock_hz;
@@ -157,6 +174,9 @@ static void print_calibration(const struct calibration *c)
 	printf("  last cache  %.1f ns and %.1f GB/s; it held %s of %s %s\n", c->cache_latency_ns,
 	       c->cache_bandwidth / 1e9, format_size((uint64_t)c->cache_held).text,
 	       caches_read().assumed ? "an assumed" : "its", format_size((uint64_t)c->cache).text);
+	if (c->cpu_share < CALIBRATION_BUSY)
+		printf("\nThe machine was busy, which lowers these. stat will calibrate again when it is "
+		       "idle.\n");
 }
 
 int cmd_calibrate(int argc, char **argv)

@@ -47,6 +47,7 @@ static const struct field {
 	{ "cache_held_bytes", AT(cache_held) },
 	{ "working_set_bytes", AT(working_set) },
 	{ "stream_misses", AT(stream_misses) },
+	{ "cpu_share", AT(cpu_share) },
 };
 
 void calibration_to_json(json_t *result, const struct calibration *calibration)
@@ -140,6 +141,17 @@ bool calibration_save(const struct calibration *calibration)
 	return kept;
 }
 
+/* Not at once, or a machine that is busy now and then would be calibrated at every run. */
+static bool could_be_bettered(const struct calibration *calibration, const char *path)
+{
+	struct stat file;
+	double load;
+
+	return calibration->cpu_share < CALIBRATION_BUSY && !stat(path, &file) &&
+	       time(NULL) - file.st_mtime > 600 && getloadavg(&load, 1) == 1 &&
+	       load < (double)sysconf(_SC_NPROCESSORS_ONLN) / 2;
+}
+
 /* Why @saved will not do, or NULL. */
 static const char *objection(json_t *saved, struct calibration *calibration)
 {
@@ -167,6 +179,8 @@ void calibration_get(struct calibration *calibration)
 	json_t *saved = text ? json_loads(text, 0, NULL) : NULL;
 	const char *why = text ? objection(saved, calibration) : "no calibration is saved yet";
 
+	if (!why && could_be_bettered(calibration, path))
+		why = "the saved calibration was made while the machine was busy";
 	json_decref(saved);
 	free(text);
 	free(path);

@@ -21,7 +21,11 @@ struct calibration {
 	double line, l1, l2, cache, cache_held, working_set;
 	/* The share of a stream's lines that the event cache-misses counts; 0 without it. */
 	double stream_misses;
+	/* The share of its time that the calibration had a CPU. Others spoil it, and the caches. */
+	double cpu_share;
 };
+
+#define CALIBRATION_BUSY 0.7 /* a cpu_share under this */
 
 /* Dies if perf does not work. */
 void calibration_measure(struct calibration *calibration);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 
 #include <math.h>
+#include <string.h>
 
 #include "result.h"
 #include "verdict.h"
@@ -70,6 +71,9 @@ void measurement_from_perf(struct measurement *m, const struct perfstat_run *run
 	/* All CPUs' time includes their idle time, and says nothing about a workload's waiting. */
 	m->cpu = run->system_wide ? NAN : run->cpu_seconds;
 	m->wall = run->elapsed_seconds;
+	/* Under scripts/bench-perf-stat the elapsed time includes a set-up that was not counted. */
+	if (strstr(run->command, "ascon-prof workload"))
+		m->wall = NAN;
 	if (!run->system_wide) {
 		m->user = run->user_seconds;
 		m->system = run->system_seconds;

@@ -234,15 +234,21 @@ int open_file(const char *path, int flags)
 	return fd;
 }
 
+static bool in_group(const struct spawn_options *options)
+{
+	return options->group || options->tool;
+}
+
 static _Noreturn void become(char *const *argv, const struct spawn_options *options)
 {
 	const int standard[] = { options->in, options->out, options->err };
 	char byte;
 
 	set_fatal_signals(SIG_DFL);
-	prctl(PR_SET_PDEATHSIG, options->tool ? SIGKILL : SIGTERM);
-	if (options->tool) {
+	prctl(PR_SET_PDEATHSIG, in_group(options) ? SIGKILL : SIGTERM);
+	if (in_group(options))
 		setpgid(0, 0);
+	if (options->tool) {
 		setenv("LC_ALL", "C", 1);
 		/* A shell starts background jobs with this ignored, and it is how we stop perf. */
 		signal(SIGINT, SIG_DFL);
@@ -274,9 +280,9 @@ pid_t spawn(char *const *argv, const struct spawn_options *options)
 		die("cannot start %s: %s", argv[0], strerror(errno));
 	if (!pid)
 		become(argv, options);
-	if (options->tool)
+	if (in_group(options))
 		setpgid(pid, pid);
-	children[slot] = options->tool ? -pid : pid;
+	children[slot] = in_group(options) ? -pid : pid;
 	return pid;
 }
 
@@ -323,6 +329,11 @@ char *describe_status(int status)
 		return xasprintf("was killed by signal %d (%s)", WTERMSIG(status),
 				 strsignal(WTERMSIG(status)));
 	return xasprintf("exited with status %d", WEXITSTATUS(status));
+}
+
+double timeval_seconds(struct timeval time)
+{
+	return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
 }
 
 bool await_line(int fd)

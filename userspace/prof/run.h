@@ -36,7 +36,8 @@ struct spawn_options {
 	int in, out, err;
 	int keep[2]; /* more descriptors for the child */
 	int gate; /* the child reads a byte from this before it executes the program */
-	bool tool; /* in the C locale, and in a process group of its own that dies as one */
+	bool group; /* in a process group of its own, which dies as one */
+	bool tool; /* that, and in the C locale */
 };
 
 /* A program that cannot be executed says so on its standard error, and exits 127. */
@@ -47,6 +48,8 @@ int reap(pid_t pid, struct rusage *usage);
 bool ends_within(pid_t pid, double seconds);
 /* "exited with status 3", "was killed by signal 11 (Segmentation fault)". Free it. */
 char *describe_status(int status);
+
+double timeval_seconds(struct timeval time);
 
 /* These are closed on exec, are never 0, 1 or 2, and die on failure. */
 void open_pipe(int fds[2]);

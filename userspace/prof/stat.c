@@ -6,13 +6,15 @@
 
 #include "commands.h"
 #include "count.h"
+#include "estimate.h"
 #include "machine.h"
 #include "result.h"
 #include "verdict.h"
 
 struct request {
 	struct workload workload;
-	bool json;
+	bool json, estimating;
+	struct estimate estimate;
 	const char *output;
 };
 
@@ -24,6 +26,9 @@ static void print_help(void)
 	       "Say from perf stat whether our hash, a command or a running process is compute-bound,\n"
 	       "memory-bound, device-bound or waiting.\n\n"
 	       "%s"
+	       "  --estimate           run it again under valgrind, up to three times, for the\n"
+	       "                       instructions and cache misses that no PMU counts here\n"
+	       "  --time-limit SECONDS the most to spend under valgrind (default 300)\n"
 	       "  --json               print the result as JSON, and a command's output on standard\n"
 	       "                       error\n"
 	       "  -o, --output FILE    also save it as JSON\n",
@@ -35,6 +40,8 @@ static bool parse_options(int argc, char **argv, struct request *request)
 {
 	static const struct option options[] = {
 		WORKLOAD_LONG_OPTIONS,
+		{ "estimate", no_argument, NULL, 'e' },
+		{ "time-limit", required_argument, NULL, 't' },
 		{ "json", no_argument, NULL, 'j' },
 		{ "output", required_argument, NULL, 'o' },
 		{ "help", no_argument, NULL, 'h' },
@@ -45,6 +52,11 @@ static bool parse_options(int argc, char **argv, struct request *request)
 	while ((option = next_option(argc, argv, "+:ho:" WORKLOAD_SHORT_OPTIONS, options)) != -1) {
 		if (option == 'j' || (option == 'o' && !strcmp(optarg, "-"))) {
 			request->json = true;
+		} else if (option == 'e') {
+			request->estimating = true;
+		} else if (option == 't') {
+			request->estimate.time_limit =
+				parse_number("--time-limit", optarg, 0.01, 1e6);
 		} else if (option == 'o') {
 			request->output = optarg;
 		} else if (!workload_option(&request->workload, option, optarg)) {
@@ -52,6 +64,12 @@ static bool parse_options(int argc, char **argv, struct request *request)
 			return false;
 		}
 	}
+	if (request->estimating && request->workload.pid)
+		usage_error("valgrind cannot attach to a process: --estimate needs a command");
+	if (request->estimate.time_limit && !request->estimating)
+		usage_error(
+			"--time-limit limits --estimate; for how long to count, use --duration");
+	request->estimate.time_limit = request->estimate.time_limit ?: 300;
 	request->workload.stdout_taken = request->json;
 	request->workload.sweep = machine_board() != BOARD_UNTIMED;
 	workload_choose(&request->workload, argv + optind);
@@ -123,11 +141,12 @@ static void take_run(struct measurement *m, const struct workload_run *run)
 static void collect(const struct request *request, struct measurement *m, struct workload_run *run)
 {
 	const struct workload *workload = &request->workload;
+	const struct args *sampler = &request->estimate.sampler;
 	struct perfstat_run counts;
 
 	if (workload->kind != WORKLOAD_COMMAND)
 		progress("counting for %g s", workload->duration);
-	count_workload(workload, NULL, run, &counts);
+	count_workload(workload, sampler->count ? sampler : NULL, run, &counts);
 	progress_done();
 	/* Whatever the accelerator did meanwhile, it did for someone else. */
 	if (workload->kind == WORKLOAD_HASH &&
@@ -182,9 +201,12 @@ int cmd_stat(int argc, char **argv)
 	if (!parse_options(argc, argv, &request))
 		return 0;
 	need_tool("perf", "linux-perf");
+	if (request.estimating)
+		estimate_prepare(&request.estimate, &request.workload);
 
 	measurement_init(&m, subjects[request.workload.kind]);
 	m.timing = machine_timing();
+	m.estimate_asked = request.estimating;
 	m.emulated = machine_board() == BOARD_UNTIMED;
 	/* The workload goes first: it may fail, and a process may not last. */
 	collect(&request, &m, &run);
@@ -194,6 +216,8 @@ int cmd_stat(int argc, char **argv)
 		m.threshold = calibration.threshold;
 		m.threshold_source = "calibrated";
 	}
+	if (request.estimating)
+		estimate_finish(&request.estimate, &request.workload, &m);
 
 	judge(&m, &v);
 	render(&request, &run, &m, &v);

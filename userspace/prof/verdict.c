@@ -146,6 +146,8 @@ static bool implausible(const struct trial *t)
 {
 	if (!t->f->implausible)
 		return false;
+	if (t->m->ipc_source == IPC_ESTIMATED && *t->m->simulated.invalid)
+		return decide(t, INCONCLUSIVE, "%s", t->m->simulated.invalid);
 	if (t->m->ipc_source == IPC_ESTIMATED)
 		return decide(
 			t, INCONCLUSIVE,
@@ -161,6 +163,7 @@ static bool implausible(const struct trial *t)
 static bool by_stalls(const struct trial *t)
 {
 	const struct facts *f = t->f;
+	double at_most = f->stall + t->m->simulated.doubtful_stall;
 
 	if (isnan(f->stall))
 		return false;
@@ -175,12 +178,12 @@ static bool by_stalls(const struct trial *t)
 			"it is stalled on cache misses for %.0f%% of its time, too near a half "
 			"to call",
 			percent(f->stall));
-	if (f->stall + t->m->simulated.l1_stall > UNDER_HALF && f->ipc < t->m->threshold / 2)
+	if (at_most > OVER_HALF)
 		return decide(
 			t, INCONCLUSIVE,
-			"%.0f%% of its time is at loads that miss the first cache, but most hit "
-			"the second: that may be cache latency, and is not main memory",
-			percent(f->stall + t->m->simulated.l1_stall));
+			"%.0f%% of its time is at or near instructions that miss a cache, but only "
+			"%.0f%% is surely memory: the rest may be cache latency or arithmetic",
+			percent(at_most), percent(f->stall));
 	return false;
 }
 
@@ -206,6 +209,18 @@ static bool maybe_contention(const struct trial *t)
 		      "IPC is only %.2f, and its threads write often enough to be fighting over "
 		      "cache lines, which the simulation cannot show",
 		      t->f->ipc);
+}
+
+/* The slowest arithmetic takes some tens of cycles. Slower than that, something else is going on. */
+static bool unexplained(const struct trial *t)
+{
+	const struct facts *f = t->f;
+
+	if (!(f->ipc < 0.03 && (isnan(f->stall) ? f->latency : f->stall) < UNDER_HALF))
+		return false;
+	return decide(t, INCONCLUSIVE,
+		      "IPC is only %.3f, which neither arithmetic nor its cache misses explain",
+		      f->ipc);
 }
 
 static bool few_stalls(const struct trial *t)
@@ -270,10 +285,9 @@ static bool by_ipc(const struct trial *t)
 }
 
 static bool (*const rules[])(const struct trial *t) = {
-	too_short, mostly_waiting,  meaningless_machine, on_device,
-	by_sweep,  nothing_counted, by_bandwidth,	 implausible,
-	by_stalls, near_bandwidth,  maybe_contention,	 few_stalls,
-	by_ipc,
+	too_short,	  mostly_waiting, meaningless_machine, on_device, by_sweep,
+	nothing_counted,  by_bandwidth,	  implausible,	       by_stalls, near_bandwidth,
+	maybe_contention, unexplained,	  few_stalls,	       by_ipc,
 };
 
 static void place_on_roofline(const struct measurement *m, const struct facts *f, struct verdict *v)
@@ -330,7 +344,7 @@ bool verdict_needs_stalls(const struct measurement *m)
 	derive_facts(m, &f);
 	if (f.bandwidth >= OVER_HALF || f.implausible)
 		return false;
-	return f.ipc <= m->threshold * (1 + NEAR_THRESHOLD);
+	return f.ipc <= m->threshold * (1 + NEAR_THRESHOLD) || f.bandwidth > OVER_HALF / 2;
 }
 
 void verdict_free(struct verdict *v)

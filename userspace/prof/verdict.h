@@ -61,8 +61,8 @@ struct measurement {
 	struct {
 		double read_misses, write_misses; /* of the last level */
 		double l2_misses, writes;
-		/* Shares of the native samples at instructions that miss L2, and only L1. */
-		double stall, l1_stall;
+		/* Shares of the native samples: stalled on a miss, and besides, perhaps so. */
+		double stall, doubtful_stall;
 		char invalid[240]; /* why the estimate was given up, or "" */
 	} simulated;
 

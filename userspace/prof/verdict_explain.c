@@ -2,6 +2,7 @@
 /* Around a verdict: what supports it, what weakens it, and what to try next. */
 
 #include <math.h>
+#include <string.h>
 
 #include "result.h"
 #include "verdict_facts.h"
@@ -16,10 +17,10 @@ static double device_core_share(const struct measurement *m)
 
 static void add_miss_evidence(const struct measurement *m, const struct facts *f, json_t *list)
 {
-	double thousands = m->instructions / 1000;
+	double thousands = f->implausible ? 0 : m->instructions / 1000;
 	double simulated = m->simulated.read_misses + m->simulated.write_misses;
 
-	if (simulated >= 0)
+	if (simulated >= 0 && thousands > 0)
 		json_append_text(list,
 				 "%.3g simulated misses of a %s cache for each 1000 instructions",
 				 simulated / thousands,
@@ -178,9 +179,8 @@ static void add_warnings(const struct measurement *m, const struct facts *f, str
 		json_append_text(v->warnings, "this rests on IPC alone, which slow arithmetic and "
 					      "wrong branches lower too");
 	if (v->bound == MEMORY_BOUND && f->implausible)
-		json_append_text(v->warnings,
-				 "the instruction count is too high to be true, so this "
-				 "rests on the traffic alone");
+		json_append_text(v->warnings, "the instruction count cannot be trusted, so this "
+					      "rests on the traffic alone");
 	if (v->bound != WAITING && f->waiting >= 0.2 && m->wall >= 0.1)
 		json_append_text(
 			v->warnings,
@@ -192,7 +192,13 @@ static void add_warnings(const struct measurement *m, const struct facts *f, str
 			"the machine is busy: it was queued for a CPU for %.0f%% of the time, and "
 			"shared the caches with others",
 			100 * (m->wall - m->blocked - m->cpu) / m->wall);
-	if (m->ipc_source != IPC_NONE && *m->simulated.invalid)
+	if (m->machine && m->machine->cpu_share < CALIBRATION_BUSY && m->subject != SUBJECT_HASH &&
+	    isfinite(f->bandwidth))
+		json_append_text(
+			v->warnings,
+			"the calibration was made on a busy machine; run 'ascon-prof calibrate' "
+			"when it is idle");
+	if (*m->simulated.invalid && strcmp(v->reason, m->simulated.invalid) != 0)
 		json_append_text(v->warnings, "%s", m->simulated.invalid);
 	warn_of_coverage(m, f, v->warnings);
 	warn_of_device(m, f, v->warnings);

@@ -17,6 +17,8 @@ static void derive_ipc(const struct measurement *m, struct facts *f)
 		most = fmin(most, 1.6 * m->machine->compute_ipc);
 	f->ipc = m->instructions / m->cycles;
 	f->implausible = m->cycles == 0 || m->instructions == 0 || f->ipc > most;
+	if (m->ipc_source == IPC_ESTIMATED && *m->simulated.invalid)
+		f->implausible = true;
 }
 
 static void derive_times(const struct measurement *m, struct facts *f)
@@ -81,6 +83,9 @@ static void derive_memory(const struct measurement *m, struct facts *f)
 	}
 	f->traffic = (reads + writes) * c->line;
 	f->bandwidth = (reads / c->bandwidth + writes / c->write_bandwidth) * c->line / seconds;
+	/* The last level has a bandwidth too, and on some servers it is hardly more than memory's. */
+	if (m->simulated.l2_misses > 0)
+		f->bandwidth += near_misses * c->line / c->cache_bandwidth / seconds;
 	/* Many threads run into the limit of the whole machine before that of their own CPUs. */
 	f->bandwidth = fmax(f->bandwidth, f->traffic / c->total_bandwidth / m->wall);
 	f->latency = misses * c->latency_ns * 1e-9 / seconds;

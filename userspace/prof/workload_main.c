@@ -124,6 +124,8 @@ static double sweep(struct messages *messages, enum ascon_algorithm algorithm)
 	hot.buffer = zeros;
 	expect(&hot, algorithm, len);
 	expect(&cold, algorithm, len);
+	/* The start was just hashed, and the end was written last. */
+	cold.next = cold.span / 2 / PATTERN_BYTES * PATTERN_BYTES;
 	count = batch_for(&hot, 0.002);
 	for (size_t i = 0; i < pairs; i++) {
 		ratio[i] = hash_messages(&cold, count, CLOCK_THREAD_CPUTIME_ID);
@@ -148,7 +150,7 @@ static uint8_t *patterned_buffer(size_t span)
 
 static double seconds_between(struct timeval from, struct timeval to)
 {
-	return (double)(to.tv_sec - from.tv_sec) + (double)(to.tv_usec - from.tv_usec) * 1e-6;
+	return timeval_seconds(to) - timeval_seconds(from);
 }
 
 /* Batches of @batch until the time is up, and three at least if that takes under five seconds. */

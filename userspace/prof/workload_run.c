@@ -85,11 +85,6 @@ void workload_prepare(const struct workload *workload, struct workload_run *run)
 	run->pids = xasprintf("%d", run->pid);
 }
 
-static double seconds_of(struct timeval time)
-{
-	return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
-}
-
 /* Sleep for @seconds, and say whether it is time to stop watching. */
 static bool pause_watching(const struct workload *workload, const struct workload_run *run,
 			   double seconds, double elapsed)
@@ -179,8 +174,8 @@ void workload_run(const struct workload *workload, struct workload_run *run)
 
 	if (workload->kind == WORKLOAD_COMMAND) {
 		check_status(workload, reap(run->pid, &usage));
-		run->user = seconds_of(usage.ru_utime);
-		run->system = seconds_of(usage.ru_stime);
+		run->user = timeval_seconds(usage.ru_utime);
+		run->system = timeval_seconds(usage.ru_stime);
 	}
 }
 

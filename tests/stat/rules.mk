@@ -1,0 +1,16 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+
+.PHONY: accuracy
+
+test-programs: $(O)/tests/known-workload
+guest-programs: $(O)/guest/known-workload
+
+# Its loops are the subject, so they are the same in every build.
+$(O)/obj/tests/stat/known-workload.o: ALL_CFLAGS += -O2 -fno-math-errno -fno-sanitize=all
+
+$(O)/tests/known-workload $(O)/guest/known-workload: $(O)/obj/tests/stat/known-workload.o $(LIB)
+	$(call link,$(LIB_LIBS) -lm)
+
+accuracy: all $(O)/tests/known-workload ## Score ascon-prof's verdict on known workloads (minutes)
+	$(Q)scripts/setup stat
+	$(Q)PATH=$(abspath $(O))/bin:$(abspath $(O))/tests:$$PATH tests/stat/accuracy

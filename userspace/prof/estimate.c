@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+
+#include <fcntl.h>
+#include <math.h>
+#include <stdarg.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "estimate.h"
+#include "result.h"
+#include "simulate.h"
+
+#define SAMPLES_FILE "samples.data"
+#define MIN_SAMPLES  50
+#define MIN_SECONDS  0.03 /* of user time, which the kernel knows only to a tick */
+#define OTHER_CODE   0.3 /* of the samples: past this, valgrind ran something else */
+#define REPEATS_TO   0.02 /* fixed work gives the same instruction count to within this */
+
+void estimate_prepare(struct estimate *estimate, const struct workload *workload)
+{
+	struct stat input;
+	char *path;
+
+	need_tool("valgrind", "valgrind");
+	estimate->input_offset = -1;
+	if (!fstat(STDIN_FILENO, &input) && S_ISREG(input.st_mode))
+		estimate->input_offset = lseek(STDIN_FILENO, 0, SEEK_CUR);
+	if (workload->kind != WORKLOAD_COMMAND)
+		return;
+	path = scratch_path(SAMPLES_FILE);
+	args_add(&estimate->sampler, "record", "-e", "cpu-clock:u", "-F", "1999", "-m", "32",
+		 "--no-bpf-event", "-B", "-N", "-o", path);
+	free(path);
+}
+
+PRINTF_LIKE(2) static void give_up(struct measurement *m, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(m->simulated.invalid, sizeof(m->simulated.invalid), format, args);
+	va_end(args);
+}
+
+static bool run_pass(struct simulation *simulation, enum pass pass, const struct args *command,
+		     struct measurement *m)
+{
+	if (simulate(simulation, pass, command))
+		return true;
+	give_up(m, "%s", simulation->failure);
+	return false;
+}
+
+static double user_seconds(const struct measurement *m)
+{
+	return m->system > 0 ? m->cpu * m->user / (m->user + m->system) : m->cpu;
+}
+
+/* Counters, where there are any, are the better source. */
+static void take_instructions(struct measurement *m, double instructions)
+{
+	if (m->ipc_source != IPC_NONE)
+		return;
+	m->ipc_source = IPC_ESTIMATED;
+	m->instructions = instructions;
+	m->cycles = user_seconds(m) * m->machine->clock_hz;
+}
+
+/* The difference between two short runs leaves the set-up out. */
+static void estimate_hash(struct simulation *simulation, const struct workload *workload,
+			  struct measurement *m)
+{
+	uint64_t more = 1 + (1 << 20) / (workload->size + 64);
+	double instructions[2];
+
+	if (m->ipc_source != IPC_NONE)
+		return;
+	if (workload->backend != ASCON_BACKEND_LIBRARY) {
+		give_up(m,
+			"valgrind cannot see into the kernel: --estimate needs --backend library");
+		return;
+	}
+	for (int i = 0; i < 2; i++) {
+		struct args command = { 0 };
+		bool done;
+
+		workload_args(workload, 1 + i * more, &command);
+		done = run_pass(simulation, PASS_COUNT, &command, m);
+		args_free(&command);
+		if (!done)
+			return;
+		instructions[i] = simulation->instructions;
+	}
+	take_instructions(m, (instructions[1] - instructions[0]) / (double)more * m->messages);
+}
+
+/* If perf script fails there are no samples, and the verdict does without them. */
+static void read_samples(struct sites *sites)
+{
+	struct spawn_options options = { .tool = true };
+	char *path = scratch_path(SAMPLES_FILE);
+	struct args args = { 0 };
+	int output[2];
+	FILE *text;
+	pid_t pid;
+
+	args_add(&args, "perf", "script", "-i", path, "-F", "ip,dso", "--show-mmap-events");
+	open_pipe(output);
+	options.in = open_file("/dev/null", O_RDWR);
+	options.err = options.in;
+	options.out = output[1];
+	pid = spawn(args.v, &options);
+	close(options.in);
+	close(output[1]);
+	text = fdopen(output[0], "r");
+	if (!text)
+		die("out of memory");
+	sites_read_samples(sites, text);
+	fclose(text);
+	reap(pid, NULL);
+	args_free(&args);
+	free(path);
+}
+
+static bool worth_simulating(struct measurement *m)
+{
+	struct verdict so_far;
+
+	judge(m, &so_far);
+	verdict_free(&so_far);
+	if (so_far.bound == WAITING || so_far.bound == DEVICE_BOUND)
+		return false;
+	if (m->system > m->user && m->cpu >= MIN_SECONDS)
+		give_up(m, "%.0f%% of its CPU time is in the kernel, which valgrind cannot see",
+			100 * m->system / (m->user + m->system));
+	else if (user_seconds(m) < MIN_SECONDS)
+		give_up(m, "%.0f ms of user time is too short to estimate cycles from",
+			1e3 * user_seconds(m));
+	return !*m->simulated.invalid;
+}
+
+/*
+ * A command that runs for a set time does less work under valgrind. If valgrind slowed it less
+ * than it does most code, see whether a faster pass gets more done.
+ */
+static bool work_is_fixed(struct simulation *simulation, const struct args *command,
+			  struct measurement *m)
+{
+	double first = simulation->instructions;
+
+	if (simulation->cpu > 10 * m->wall + 2)
+		return true;
+	if (!run_pass(simulation, PASS_COUNT, command, m))
+		return false;
+	if (fabs(simulation->instructions / first - 1) <= REPEATS_TO)
+		return true;
+	give_up(m,
+		"two runs under valgrind took %.3g and %.3g instructions: the command is time-limited "
+		"or does not repeat, so give it a fixed amount of work",
+		first, simulation->instructions);
+	return false;
+}
+
+static void estimate_command(struct simulation *simulation, const struct args *command,
+			     struct measurement *m)
+{
+	struct sites *sites = &simulation->sites;
+	struct stalls stalls;
+	bool sampled;
+
+	if (!worth_simulating(m) || !run_pass(simulation, PASS_TRAFFIC, command, m) ||
+	    !work_is_fixed(simulation, command, m))
+		return;
+	read_samples(sites);
+	sampled = sites->total[SITE_SAMPLES] >= fmax(MIN_SAMPLES, 4 * sites->unplaced);
+	if (sites->total[SITE_SAMPLES] >= MIN_SAMPLES && sites_unsimulated(sites) > OTHER_CODE) {
+		give_up(m,
+			"%.0f%% of its time is in code that it did not run under valgrind, which hides "
+			"instructions such as SHA-NI and AVX-512; or it does other work when run again",
+			100 * sites_unsimulated(sites));
+		/* Other code still has to move the same data: only a PMU knows better. */
+		if (m->ipc_source != IPC_NONE)
+			return;
+	}
+
+	take_instructions(m, sites->total[SITE_EXECUTED]);
+	m->simulated.read_misses = sites->total[SITE_READ_MISSES];
+	m->simulated.write_misses = sites->total[SITE_WRITE_MISSES];
+	m->simulated.l2_misses = sites->total[SITE_L2_MISSES];
+	m->simulated.writes = sites->total[SITE_WRITES];
+	if (!sampled || !verdict_needs_stalls(m))
+		return;
+	if (!simulate(simulation, PASS_PREFETCH, command)) {
+		json_append_text(m->warnings, "the last pass is missing: %s", simulation->failure);
+		return;
+	}
+	stalls = sites_stalls(sites, m->machine, user_seconds(m),
+			      m->instructions / m->cycles < m->threshold / 2);
+	m->simulated.stall = stalls.sure;
+	m->simulated.doubtful_stall = stalls.doubtful;
+}
+
+void estimate_finish(struct estimate *estimate, const struct workload *workload,
+		     struct measurement *m)
+{
+	struct simulation simulation = {
+		.machine = m->machine,
+		.time_limit = estimate->time_limit,
+		.input_offset = estimate->input_offset,
+	};
+	struct args command = { 0 };
+
+	if (m->machine && workload->kind == WORKLOAD_HASH) {
+		estimate_hash(&simulation, workload, m);
+	} else if (m->machine) {
+		workload_args(workload, 0, &command);
+		estimate_command(&simulation, &command, m);
+	}
+	sites_free(&simulation.sites);
+	args_free(&command);
+	args_free(&estimate->sampler);
+}

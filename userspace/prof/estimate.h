@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* stat --estimate: what a PMU would have counted, from valgrind and the native CPU time. */
+#ifndef PROF_ESTIMATE_H
+#define PROF_ESTIMATE_H
+
+#include "verdict.h"
+#include "workload.h"
+
+struct estimate {
+	double time_limit; /* seconds under valgrind */
+	struct args sampler; /* a perf to attach to the native run, unless empty */
+	off_t input_offset;
+};
+
+/* Before the native run. Dies without valgrind. */
+void estimate_prepare(struct estimate *estimate, const struct workload *workload);
+/* After it: add to @m, or say in m->simulated.invalid why not. */
+void estimate_finish(struct estimate *estimate, const struct workload *workload,
+		     struct measurement *m);
+
+#endif /* PROF_ESTIMATE_H */

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * Each instruction's simulated misses beside its native timer samples. A simulation says which
+ * instructions miss but not whether the core waited for them; the samples say where it waited.
+ */
+#ifndef PROF_SITES_H
+#define PROF_SITES_H
+
+#include <stdint.h>
+#include <stdio.h>
+
+#include <jansson.h>
+
+#include "calibration.h"
+
+enum site_count {
+	SITE_EXECUTED,
+	SITE_WRITES,
+	SITE_L1_MISSES,
+	SITE_L2_MISSES,
+	SITE_UNFORESEEN, /* misses of L2 that a prefetcher does not prevent */
+	SITE_READ_MISSES, /* of the last level */
+	SITE_WRITE_MISSES,
+	SITE_SAMPLES,
+	SITE_COUNTS,
+	SITE_NOTHING = SITE_COUNTS
+};
+
+/* Start from { 0 }. */
+struct sites {
+	struct site *site;
+	size_t count, sorted, capacity;
+	json_t *objects; /* path: number */
+	double total[SITE_COUNTS + 1];
+	double unplaced; /* samples outside any file, such as a JIT's code */
+};
+
+/* Where callgrind's events go: Ir, Dw, D1mr and D1mw together, DLmr, DLmw. */
+struct site_columns {
+	enum site_count executed, writes, first_misses, last_reads, last_writes;
+};
+
+/* The output of callgrind --dump-instr=yes --dump-line=no, uncompressed. Returns its Ir. */
+double sites_read_callgrind(struct sites *sites, FILE *input, const struct site_columns *columns);
+/* The output of perf script -F ip,dso --show-mmap-events. */
+void sites_read_samples(struct sites *sites, FILE *input);
+
+/* The share of the samples in code that the simulation never ran. */
+double sites_unsimulated(struct sites *sites);
+
+/* Shares of the samples: stalled on a miss, and besides those, perhaps so. */
+struct stalls {
+	double sure, doubtful;
+};
+
+/* @seconds is the user time that was sampled. @l1_too counts L1's misses among the doubtful. */
+struct stalls sites_stalls(struct sites *sites, const struct calibration *machine, double seconds,
+			   bool l1_too);
+
+void sites_free(struct sites *sites);
+
+#endif /* PROF_SITES_H */
