@@ -92,9 +92,13 @@ void perf_detach(struct perf_session *perf)
 	/* perf ends by itself if it notices that the workload has. */
 	command(perf, "disable");
 	kill(perf->pid, SIGINT);
-	/* The hang-up wakes a perf that got the signal just before it went to sleep. */
-	close(perf->control);
+	/*
+	 * Wake a perf that got the signal just before it went to sleep. A hang-up would too, but
+	 * perf record then leaves its file without a header.
+	 */
+	send_line(perf->control, "disable");
 	status = reap(perf->pid, NULL);
+	close(perf->control);
 	if (status && !(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT))
 		perf_failed(perf, status);
 	close(perf->ack);
