@@ -54,3 +54,11 @@ ROUNDS ?= 2
 synth: ## Print the accelerator's size and speed (ROUNDS="1 2 3 4" for all variants)
 	$(Q)scripts/setup synth
 	$(Q)fpga/synth $(O)/synth $(ROUNDS)
+
+.PHONY: overlays
+overlays: $(patsubst %.dtso,$(O)/%.dtbo,$(wildcard dts/ascon-*.dtso)) ## Compile the overlays in dts/
+
+$(O)/dts/%.dtbo: dts/%.dtso
+	$(call say,DTC,$@)
+	$(Q)mkdir -p $(@D)
+	$(Q)dtc -@ -I dts -O dtb -o $@ $<

@@ -122,9 +122,17 @@ module ascon_hash_axil #(
 	// Reads
 
 	wire       from_state = is_state(s_axi_araddr);
-	wire [3:0] read_index = s_axi_araddr[5:2];
-	reg [31:0] register;
+	reg [31:0] state_word;
+	integer    i;
+
+	always @* begin
+		state_word = 32'd0;
+		for (i = 0; i < 10; i = i + 1)
+			state_word = state_word | state[32 * i +: 32] & {32{s_axi_araddr[5:2] == i[3:0]}};
+	end
+
 	reg        from_register;
+	reg [31:0] register;
 
 	always @* begin
 		from_register = 1'b1;
@@ -163,7 +171,7 @@ module ascon_hash_axil #(
 		if (reset || (s_axi_rvalid && s_axi_rready))
 			rdata_q <= 32'd0;
 		else if (read_served)
-			rdata_q <= from_state ? state[32 * read_index +: 32] : register;
+			rdata_q <= from_state ? state_word : register;
 	end
 
 	assign s_axi_rdata = rdata_q;
