@@ -38,8 +38,9 @@ lint() {
 
 @test "no output depends combinationally on an input" {
 	# shellcheck disable=SC2016 # $dff is Yosys's
-	yosys -q -p 'hierarchy -top ascon_hash_axil; proc; flatten
-		select -assert-none i:* %co*:-$dff o:* %i' "$ROOT"/fpga/rtl/*.v
+	yosys -q -p 'hierarchy -top ascon_hash_axil; proc
+		setattr -mod -unset keep_hierarchy; flatten; cd ascon_hash_axil
+		select -assert-any i:* %co* o:* %i; select -assert-none i:* %co*:-$dff o:* %i' "$ROOT"/fpga/rtl/*.v
 }
 
 @test "proved: the handshakes hold and no stall exceeds 64 clocks, whatever the core does" {
