@@ -1,0 +1,26 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+DATADIR ?= $(PREFIX)/share
+
+.PHONY: install uninstall deb test-clean-root
+
+install: all ## Install the library and the tools (PREFIX, DESTDIR)
+uninstall: ## Remove them again
+install uninstall:
+	$(Q)O=$(call quote,$(O)) VERSION=$(VERSION) SONAME=$(SONAME) LIB_LIBS='$(LIB_LIBS)' \
+		$(foreach v,DESTDIR PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR,$(v)=$(call quote,$($(v)))) \
+		packaging/install $@
+
+quote = '$(subst ','\'',$(1))'
+
+deb: ## Build Debian packages, the module for DKMS among them, into build/deb
+	$(Q)scripts/setup build deb
+	$(Q)packaging/build-debs $(O)
+
+test-clean-root: ## Install and use it all in clean Debian 12 roots (STEPS; slow)
+	$(Q)scripts/setup clean-root
+	$(Q)tests/install/clean-root $(STEPS)

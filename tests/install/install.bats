@@ -1,0 +1,83 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+# make install, make uninstall and cross builds. The packages are tested by "make test-clean-root".
+
+load ../helpers
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+	stage="$PWD/a user's stage"
+	version=$(sed -n 's/^VERSION := //p' "$ROOT/Makefile")
+}
+
+in_root() {
+	make -s -C "$ROOT" "$@"
+}
+
+@test "install puts every program, page and completion in place, readable whatever the umask" {
+	umask 077
+	in_root install DESTDIR="$stage"
+	cd "$stage/usr/local"
+	same "$(ls bin)" "$(ls "$BUILD/bin")"
+	for program in bin/*; do
+		"$program" --help >/dev/null
+		ls "share/man/man"[18]"/${program#bin/}".[18]
+	done
+	diff -r share/bash-completion/completions "$ROOT/userspace/completion"
+	same "$(find . ! -perm -o+r)" ''
+}
+
+@test "the shared library is versioned" {
+	in_root install DESTDIR="$stage" PREFIX=/usr LIBDIR=/usr/lib64
+	cd "$stage/usr/lib64"
+	same "$(readlink libasconhash.so)" libasconhash.so.1
+	same "$(readlink libasconhash.so.1)" "libasconhash.so.$version"
+	contains "$(readelf -d libasconhash.so)" 'soname: [libasconhash.so.1]'
+	same "$(PKG_CONFIG_PATH=pkgconfig pkg-config --variable=libdir libasconhash)" /usr/lib64
+}
+
+@test "pkg-config's flags build a program against either library, even with a space in PREFIX" {
+	in_root install DESTDIR="$PWD/staged" PREFIX="$PWD/my prefix"
+	mv "staged$PWD/my prefix" .
+	export PKG_CONFIG_PATH="$PWD/my prefix/lib/pkgconfig"
+	same "$(pkg-config --modversion libasconhash)" "$version"
+
+	eval "gcc -o shared \"\$BATS_TEST_DIRNAME/user.c\" $(pkg-config --cflags --libs libasconhash)"
+	LD_LIBRARY_PATH="$PWD/my prefix/lib" ./shared
+	rm 'my prefix'/lib/*.so*
+	eval "gcc -o static \"\$BATS_TEST_DIRNAME/user.c\" \
+		$(pkg-config --static --cflags --libs libasconhash)"
+	./static
+}
+
+@test "uninstall removes all that was installed, and nothing else, with no build at hand" {
+	in_root install DESTDIR="$stage"
+	in_root install DESTDIR="$stage"
+	touch "$stage/usr/local/bin/other"
+	in_root uninstall DESTDIR="$stage" O="$PWD/nothing"
+	same "$(find "$stage" ! -type d)" "$stage/usr/local/bin/other"
+	[ ! -e nothing ]
+}
+
+@test "a relative PREFIX and a destination that cannot be made are errors" {
+	run ! in_root install DESTDIR="$stage" PREFIX=here
+	contains "$output" 'not an absolute path'
+	[ ! -e "$stage" ]
+	touch file
+	run ! in_root install DESTDIR="$PWD/file"
+	contains "$output" 'Not a directory'
+}
+
+@test "the Makefile, DKMS and the packages have one version" {
+	grep -qxF "PACKAGE_VERSION=\"$version\"" "$ROOT/dkms.conf"
+	contains "$(head -n 1 "$ROOT/debian/changelog")" "($version)"
+}
+
+@test "CROSS_COMPILE alone builds for another CPU, with a toolchain that knows its sysroot" {
+	sysroot=$("$ROOT/scripts/board/sysroot" --arch arm64)
+	printf '#!/bin/sh\nexec aarch64-linux-gnu-gcc --sysroot="%s" "$@"\n' "$sysroot" >sdk-gcc
+	chmod +x sdk-gcc
+	in_root O="$PWD/out" CROSS_COMPILE="$PWD/sdk-" "$PWD/out/bin/asconsum"
+	same "$(qemu-aarch64 -L "$sysroot" out/bin/asconsum "$ROOT/COPYING")" \
+		"$(asconsum "$ROOT/COPYING")"
+}
