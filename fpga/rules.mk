@@ -15,7 +15,7 @@ VERILATOR_INCLUDE = $(shell verilator --getenv VERILATOR_ROOT)/include
 SIM_CXX = $(HOSTCXX) $(SIM_FLAGS) -isystem $(SIM)/verilated \
 	  -isystem $(VERILATOR_INCLUDE) -isystem $(VERILATOR_INCLUDE)/vltstd
 
-.PHONY: model synth
+.PHONY: model synth lint-rtl overlays
 
 model: $(SIM)/ascon_model.so ## Build the simulated accelerator that the virtual board loads
 
@@ -49,13 +49,18 @@ $(SIM)/ascon_model.so: $(SIM)/model.o $(SIM_OBJECTS)
 	$(call say,HOSTLD,$@)
 	$(Q)$(HOSTCXX) $(SIM_FLAGS) -shared -Wl,--no-undefined -o $@ $^
 
+# The properties keep two modules in one file.
+lint-rtl:
+	$(Q)for n in 1 2 3 4; do verilator --lint-only -Wall --default-language 1364-2005 \
+		-GROUNDS_PER_CLOCK=$$n $(RTL) || exit; done
+	$(Q)verilator --lint-only -Wall -Wno-DECLFILENAME --assert fpga/formal/properties.v $(RTL)
+
 ROUNDS ?= 2
 
 synth: ## Print the accelerator's size and speed (ROUNDS="1 2 3 4" for all variants)
 	$(Q)scripts/setup synth
 	$(Q)fpga/synth $(O)/synth $(ROUNDS)
 
-.PHONY: overlays
 overlays: $(patsubst %.dtso,$(O)/%.dtbo,$(wildcard dts/ascon-*.dtso)) ## Compile the overlays in dts/
 
 $(O)/dts/%.dtbo: dts/%.dtso

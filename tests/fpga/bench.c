@@ -147,7 +147,8 @@ uint32_t bench_read(struct bench *b, uint32_t offset)
 
 void bench_load(struct bench *b, bool big_endian, const uint32_t state[STATE_WORDS])
 {
-	bench_write(b, ASCON_REG_CTRL, ASCON_CTRL_ACTIVE | (big_endian ? ASCON_CTRL_BIG_ENDIAN : 0));
+	bench_write(b, ASCON_REG_CTRL,
+		    ASCON_CTRL_ACTIVE | (big_endian ? ASCON_CTRL_BIG_ENDIAN : 0));
 	for (unsigned int i = 0; i < STATE_WORDS; i++)
 		bench_write(b, ASCON_REG_STATE + 4 * i, state[i]);
 }

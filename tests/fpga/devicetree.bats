@@ -52,8 +52,7 @@ valid() {
 rejected() {
 	dtc -o bad.dtb "$BATS_TEST_DIRNAME/dts/virtual-board.dts"
 	fdtput bad.dtb "${@:2}"
-	run dt-validate -s "$SCHEMA" bad.dtb
-	contains "$output" "$1"
+	contains "$(dt-validate -s "$SCHEMA" bad.dtb 2>&1)" "$1"
 }
 
 @test "the binding rejects wrong nodes" {

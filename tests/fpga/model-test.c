@@ -49,7 +49,8 @@ TEST(variants_run_side_by_side)
 	for (unsigned int n = 1; n <= 4; n++)
 		assert_same(chunk(models[n], 20), chunk(models[0], 20));
 	for (unsigned int n = 0; n <= 4; n++) {
-		assert_int_equal(ops->read(models[n], ASCON_REG_CAPS) & ASCON_CAPS_ROUNDS, n ? n : 2);
+		assert_int_equal(ops->read(models[n], ASCON_REG_CAPS) & ASCON_CAPS_ROUNDS,
+				 n ? n : 2);
 		ops->close(models[n]);
 	}
 	assert_null(ops->open(5));

@@ -59,7 +59,7 @@ static void print_vector(const uint8_t *counting, size_t size, size_t custom_siz
 {
 	const uint32_t initial[STATE_WORDS] = { alg->iv, alg->iv >> 32 };
 	const uint8_t *custom = counting + 0x10, zero[8] = { 0 };
-	uint8_t digest[64];
+	uint8_t digest[64] = { 0 };
 
 	bench_load(&bench, alg->big_endian, initial);
 	bench_absorb(&bench, zero, 1);

@@ -4,19 +4,12 @@
 
 load ../helpers
 
-lint() {
-	verilator --lint-only -Wall --default-language 1364-2005 "-GROUNDS_PER_CLOCK=$1" \
-		"$ROOT"/fpga/rtl/*.v
-}
-
 @test "every variant is lint-clean Verilog-2005" {
-	for rounds in 1 2 3 4; do
-		lint $rounds
-	done
+	make -s -C "$ROOT" lint-rtl
 }
 
 @test "other numbers of rounds a clock do not elaborate" {
-	run ! lint 6
+	run ! verilator --lint-only -GROUNDS_PER_CLOCK=6 "$ROOT"/fpga/rtl/*.v
 	contains "$output" ROUNDS_PER_CLOCK_must_be_1_2_3_or_4
 }
 
