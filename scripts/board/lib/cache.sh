@@ -67,6 +67,7 @@ step() {
 
 	: >"$log"
 	set -m
+	# shellcheck disable=SC2094 # the watcher only reads the log
 	{ ("$@") 8>&1 >>"$log" 2>&1 </dev/null | (trap '' PIPE && watch_step "$what" "$log"); } &
 	set +m
 	wait $! 2>/dev/null && return

@@ -5,60 +5,79 @@
 
 BUILD=$ROOT/build/board
 
-make_programs() {
-	local make=(make -C "$ROOT" -j "$JOBS")
+# make_into DIR ARG...: run a make that writes under DIR.
+#
+# A compiler that is killed can leave half a file, which make would take for a whole one. So what
+# a make wrote is discarded unless that make ended by itself.
+make_into() {
+	local dir=$1 mark=$1/unfinished status=0
+	shift
 
-	"${make[@]}" O=build/board/host "QEMU=$QEMU" board-host
-	((!devices)) || "${make[@]}" O=build/board/host model
-	"${make[@]}" "O=build/board/$arch" "CC=$TRIPLET-gcc --sysroot=build/board/$arch/sysroot" \
-		all guest-programs board-guest
-}
-
-build_programs() {
-	local started=$BUILD/unfinished
-
-	# A compiler that was killed can leave half a file, which make would take for a whole one.
-	[[ ! -e $started ]] || find "$BUILD"/{host,arm64,armhf} -type f -newer "$started" -delete || true
-	mkdir -p "$BUILD/$arch"
-	ln -sfn "$SYSROOT" "$BUILD/$arch/sysroot"
-	touch "$started"
-	(set -e && make_programs) &
-	local status=0
-	wait $! || status=$?
-	((status >= 128)) || rm "$started"
+	mkdir -p "$dir"
+	[[ ! -e $mark ]] || find "$dir" -type f -newer "$mark" -delete
+	touch "$mark"
+	make -j "$JOBS" "$@" || status=$?
+	((status >= 128)) || rm "$mark"
 	return "$status"
 }
 
-# Kbuild writes beside its sources, so it gets a copy of them.
-build_module() {
-	cp "$ROOT/Kbuild" .
-	(cd "$ROOT" && module_sources | xargs -0 cp --parents -t "$OLDPWD")
-	make -C "$KERNEL/kdir" -j "$JOBS" "M=$PWD" modules
-	cp ./*.ko "$1"
+build_programs() {
+	local goals=(board-host) built=build/board/$arch
+
+	((!devices)) || goals+=(model)
+	cd "$ROOT"
+	make_into build/board/host O=build/board/host "QEMU=$QEMU" "${goals[@]}"
+	mkdir -p "$built"
+	ln -sfn "$SYSROOT" "$built/sysroot"
+	make_into "$built" "O=$built" "CC=$TRIPLET-gcc --sysroot=$built/sysroot" \
+		all guest-programs board-guest
 }
 
+# The module's sources under the current directory.
 module_sources() {
-	find kernel '(' -name '*.[chS]' -o -name '*.mk' -o -name '*.dtso' ')' ! -name '*.mod.c' -print0 |
-		sort -z
+	find Kbuild kernel '(' -name Kbuild -o -name '*.[chS]' -o -name '*.mk' ')' ! -name '*.mod.c' |
+		sort
+}
+
+# build_module DIR: Kbuild writes beside its sources, so DIR has a copy of them.
+build_module() {
+	local file
+
+	cd "$ROOT"
+	module_sources | while read -r file; do
+		cmp -s "$file" "$1/$file" || install -D -m 644 "$file" "$1/$file"
+	done
+	cd "$1"
+	module_sources | while read -r file; do
+		[[ -e $ROOT/$file ]] || rm "$file"
+	done
+	rm -f ./*.ko
+	make_into "$1" -C "$KERNEL/kdir" "M=$1" modules
 }
 
 # Sets OUR_MODULES, the directory of what Kbuild makes for $KERNEL.
 need_our_modules() {
-	local prefix=$BUILD/module-$kernel-$arch sources
+	local what="building the module for Linux $kernel on $arch" sums
 
-	sources=$(cd "$ROOT" && module_sources | xargs -0 sha256sum Kbuild)
-	OUR_MODULES=$prefix-$(key "$KERNEL" "$sources")
-	[[ -d $OUR_MODULES ]] || rm -rf "$prefix"-*
-	cached "$OUR_MODULES" "building the module for Linux $kernel on $arch" build_module
+	OUR_MODULES=$BUILD/${KERNEL##*/}
+	# Kbuild takes seconds to find that it has nothing to do.
+	sums=$(cd "$ROOT" && module_sources | xargs -d '\n' sha256sum)
+	! cmp -s - "$OUR_MODULES/built" <<<"$sums" || return 0
+
+	say "$what"
+	rm -f "$OUR_MODULES/built"
+	step "$what" "$BUILD/module.log" build_module "$OUR_MODULES"
+	echo "$sums" >"$OUR_MODULES/built"
 }
 
 # install_checkout DIR: bring this checkout's part of the board up to date, and copy it to DIR,
 # the guest's files to DIR/guest. A later build then cannot disturb the run.
 install_checkout() (
-	local guest=$1/guest built=$BUILD/$arch release=("$MODULES"/*) file
+	local guest=$1/guest built=$BUILD/$arch release
 
 	lock "$BUILD/lock" "building in this checkout"
 	step "building the tools for $arch" "$BUILD/make.log" build_programs
+	need_our_modules
 
 	cp "$BUILD"/host/{board-link,plugin.so} "$1"
 	((!devices)) || cp "$BUILD/host/sim/ascon_model.so" "$1/model.so"
@@ -67,14 +86,10 @@ install_checkout() (
 	mkdir -p "$guest/usr/local/bin"
 	cp "$BOARD/guest/init" "$guest"
 	cp -a "$built"/{bin,guest}/* "$ROOT"/scripts/bench-* "$guest/usr/local/bin"
-	for file in "$built"/lib/*.so*; do
-		cp -a "$file" "$guest/usr/lib"
-	done
+	cp -a "$built"/lib/*.so* "$guest/usr/lib"
 
+	release=$(ls "$MODULES")
 	cp -r "$MODULES" "$guest/usr/lib/modules"
-	if [[ -f $ROOT/Kbuild ]]; then
-		need_our_modules
-		install -D -m 644 -t "$guest/lib/modules/${release##*/}/extra" "$OUR_MODULES"/*.ko
-	fi
-	depmod -b "$guest" "${release##*/}"
+	install -D -m 644 -t "$guest/lib/modules/$release/extra" "$OUR_MODULES"/*.ko
+	depmod -b "$guest" "$release"
 )

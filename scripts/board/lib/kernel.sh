@@ -66,11 +66,19 @@ fetch_kernel() {
 	unpack_headers "$1"
 }
 
-# Sets KERNEL, the cache's entry for $kernel and $arch.
-need_kernel() {
+need_debian_kernel() {
 	KERNEL=$CACHE/linux-$kernel-$arch-$(key fetch_kernel unpack_image unpack_headers \
 		use_armhf_modpost)
 	cached "$KERNEL" "fetching Debian's Linux $kernel for $arch" fetch_kernel
+}
+
+# Sets KERNEL, the cache's entry for $kernel and $arch.
+need_kernel() {
+	case $kernel in
+	debug) need_debug_kernel ;;
+	7.x) need_backport ;;
+	*) need_debian_kernel ;;
+	esac
 }
 
 # copy_module FROM TO NAME: copy a module and those that it needs, unless it is built in.

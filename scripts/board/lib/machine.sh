@@ -36,7 +36,7 @@ describe_devices() {
 	echo '/ {'
 	cat "$ROOT/dts/virtual-board.dtsi"
 	echo '};'
-	for ((index = devices; index < 2; index++)); do
+	for ((index = devices - unlisted; index < 2; index++)); do
 		echo "/delete-node/ &ascon$index;"
 	done
 }
@@ -53,7 +53,7 @@ build_device_tree() {
 		[[ $arch != armhf ]] ||
 			echo '/ { pmu { compatible = "arm,cortex-a15-pmu";' \
 				"interrupts = <1 7 $(((((1 << smp) - 1) << 8) | 4))>; }; };"
-	} | dtc -q -I dts -O dtb -o board.dtb
+	} | dtc -q -@ -I dts -O dtb -o board.dtb
 }
 
 # boot pipe|terminal: run the machine until its command ends. The status is board-link's.
@@ -62,6 +62,8 @@ boot() {
 	local plugin="./plugin.so,model=./model.so,devices=$devices,bus-ns=$bus_ns,fault=$fault"
 	local cmdline=(console=ttyAMA0 loglevel=7 nokaslr panic=-1 panic_on_warn=1 oops=panic)
 
+	# These slow the boot, and do nothing that the board uses.
+	cmdline+=('initcall_blacklist=jent_mod_init,load_system_certificate_list,init_encrypted')
 	if ((timed)); then
 		timing=(-icount 'shift=0,sleep=on') label=modelled
 	else

@@ -15,10 +15,20 @@ umask 022
 unset MAKEFLAGS MAKELEVEL MFLAGS ARCH CROSS_COMPILE CC CXX AR CFLAGS CXXFLAGS CPPFLAGS LDFLAGS \
 	LDLIBS KDIR O SANITIZE V DESTDIR CDPATH
 
-for part in cache apt qemu kernel userland; do
-	# shellcheck source=/dev/null
-	. "$BOARD/lib/$part.sh"
-done
+# shellcheck source=scripts/board/lib/cache.sh
+. "$BOARD/lib/cache.sh"
+# shellcheck source=scripts/board/lib/apt.sh
+. "$BOARD/lib/apt.sh"
+# shellcheck source=scripts/board/lib/qemu.sh
+. "$BOARD/lib/qemu.sh"
+# shellcheck source=scripts/board/lib/kernel.sh
+. "$BOARD/lib/kernel.sh"
+# shellcheck source=scripts/board/lib/debug.sh
+. "$BOARD/lib/debug.sh"
+# shellcheck source=scripts/board/lib/backports.sh
+. "$BOARD/lib/backports.sh"
+# shellcheck source=scripts/board/lib/userland.sh
+. "$BOARD/lib/userland.sh"
 
 kernel=6.12
 arch=arm64
@@ -46,8 +56,8 @@ select_arch() {
 select_target() {
 	select_arch
 	case $kernel-$arch in
-	6.1-arm64 | 6.12-arm64 | 6.12-armhf | 6.1-amd64 | 6.12-amd64) ;;
-	6.1-*) usage_error "kernel $kernel is not offered for $arch" ;;
+	6.12-* | 6.1-a??64 | 7.x-a??64 | debug-arm64) ;;
+	6.1-* | 7.x-* | debug-*) usage_error "kernel $kernel is not offered for $arch" ;;
 	*) usage_error "unknown kernel '$kernel'" ;;
 	esac
 }

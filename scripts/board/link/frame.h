@@ -35,7 +35,11 @@ struct transfer {
 	size_t done;
 };
 
-enum progress { TRANSFER_FAILED, TRANSFER_PARTIAL, TRANSFER_WHOLE };
+enum progress {
+	TRANSFER_FAILED,
+	TRANSFER_PARTIAL,
+	TRANSFER_WHOLE
+};
 
 enum progress frame_receive(int fd, struct transfer *transfer);
 enum progress frame_send(int fd, struct transfer *transfer);

@@ -4,7 +4,7 @@
  *
  * Starts QEMU with the link as its descriptor 3, and relays the guest's standard streams. In the
  * current directory it writes qemu.log, out.tar and, if the command ended, status. It gives up
- * after SILENCE seconds without a frame or LIMIT seconds in all; 0 is never.
+ * after SILENCE seconds without a frame or LIMIT seconds after the boot; 0 is never.
  */
 #include <err.h>
 #include <errno.h>
@@ -25,9 +25,18 @@
 
 #define LINK_FD 3
 #define TICK_MS 250
+/* Added to the limit on silence until the guest's first frame. */
+#define BOOT_SECONDS 120
 
 /* Exit statuses, which scripts/board/run explains to the user. */
-enum outcome { FINISHED, FAILED, STOPPED = 10, SILENT, TOO_LONG, RUNNING };
+enum outcome {
+	FINISHED,
+	FAILED,
+	STOPPED = 10,
+	SILENT,
+	TOO_LONG,
+	RUNNING
+};
 
 static struct termios saved_terminal;
 static bool terminal_is_raw;
@@ -162,7 +171,7 @@ static enum outcome serve(int link, bool terminal, unsigned long max_silence, un
 	static struct input input;
 	enum outcome outcome = RUNNING;
 	int archive = create("out.tar");
-	time_t start = time(NULL);
+	time_t start = 0;
 	unsigned long silent_ms = 0;
 	bool booted = false;
 
@@ -176,9 +185,9 @@ static enum outcome serve(int link, bool terminal, unsigned long max_silence, un
 		/* Counting ticks, not the time of day, forgives a run that was suspended. */
 		if (!poll(fds, 2, TICK_MS))
 			silent_ms += TICK_MS;
-		if (max_silence && silent_ms / 1000 >= max_silence)
+		if (max_silence && silent_ms / 1000 >= max_silence + (booted ? 0 : BOOT_SECONDS))
 			return SILENT;
-		if (limit && (unsigned long)(time(NULL) - start) > limit)
+		if (booted && limit && (unsigned long)(time(NULL) - start) > limit)
 			return TOO_LONG;
 
 		if (fds[1].revents || (reading && !input_is_ours()))
@@ -192,7 +201,9 @@ static enum outcome serve(int link, bool terminal, unsigned long max_silence, un
 		case TRANSFER_FAILED:
 			return STOPPED;
 		case TRANSFER_WHOLE:
-			if (terminal && !booted)
+			if (!booted)
+				start = time(NULL);
+			if (!booted && terminal)
 				make_terminal_raw();
 			booted = true;
 			silent_ms = 0;

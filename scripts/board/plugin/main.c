@@ -51,8 +51,8 @@ QEMU_PLUGIN_EXPORT int qemu_plugin_install(qemu_plugin_id_t id, const qemu_info_
 	device_count = number(argc, argv, "devices=");
 	if (!device_count)
 		return 0;
-	if (device_count > MAX_DEVICES ||
-	    !devices_open(option(argc, argv, "model="), device_count, number(argc, argv, "bus-ns=")))
+	if (device_count > MAX_DEVICES || !devices_open(option(argc, argv, "model="), device_count,
+							number(argc, argv, "bus-ns=")))
 		return -1;
 
 	for (unsigned int kind = 0; kind < ASCON_FAULT_COUNT; kind++)
