@@ -11,3 +11,6 @@ ascon_hw-y := $(patsubst %,kernel/%.o,$(basename $(ascon-core)))
 ascon_hw-y += kernel/ascon_module.o kernel/ascon_shash.o
 ascon_hw-y += kernel/ascon_device.o kernel/ascon_offload.o kernel/ascon_platform.o
 ascon_hw-y += kernel/ascon_qualify.o kernel/ascon_sysfs.o
+
+obj-$(if $(CONFIG_KUNIT),m) += ascon_kunit.o
+ascon_kunit-y := kernel/ascon_kunit.o
