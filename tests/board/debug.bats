@@ -1,0 +1,53 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+# The driver on the debug kernel, where any report from a checker fails the run.
+# shellcheck disable=SC2016,SC2154 # the guest expands; bats sets $stderr
+
+load ../helpers
+load common
+
+setup() {
+	cd "$BATS_FILE_TMPDIR" || return
+}
+
+@test "KUnit passes on every driver, in task and softirq context, with the device at work" {
+	board --kernel debug --fast --out . -- sh -ec '
+		device=/sys/bus/platform/drivers/ascon_hw/c000000.crypto
+		modprobe ascon_hw
+		echo 64 >$device/offload_threshold
+		modprobe ascon_kunit
+		cp /sys/kernel/debug/kunit/ascon_hw/results $device/errors out
+		cp $device/bytes_offloaded $device/../fallback_bytes out
+		zcat /proc/config.gz >out/config'
+	cat results
+	same "$(tail -n 1 results)" "ok 1 ascon_hw"
+	contains "$(<results)" "pass:42 fail:0 skip:0"
+	same "$(<errors)" 0
+	between "$(<bytes_offloaded)" 500000 999999999
+	# Only a softirq that found the device in a task's hands can have fallen back.
+	between "$(<fallback_bytes)" 256 999999
+	for checker in KASAN UBSAN PROVE_LOCKING DEBUG_ATOMIC_SLEEP DEBUG_KMEMLEAK; do
+		grep -x "CONFIG_$checker=y" config
+	done
+}
+
+@test "a short stress run has no wrong digest, warning or leak" {
+	"$BATS_TEST_DIRNAME/stress/run" 1500 1 >tally
+	cat tally
+	between "$(field tally hashes)" 1500 999999
+	for name in clones abandoned reloads kills rebinds overlays faults thresholds bytes-on-first \
+		bytes-on-second device-errors; do
+		between "$(field tally $name)" 1 999999999
+	done
+	same "$(field tally leaks)" 0
+}
+
+@test "a planted leak and a planted overflow are caught" {
+	build_modules "$PWD/modules" debug
+	run -125 --separate-stderr board --kernel debug --fast --no-fpga --copy modules/planted.ko \
+		--copy "$BATS_TEST_DIRNAME/stress/find-leaks" -- sh -c '
+		insmod planted.ko bug=leak && rmmod planted && ! ./find-leaks && sleep 1 &&
+		insmod planted.ko bug=overflow'
+	between "${output#leaks }" 1 16
+	contains "$stderr" "KASAN: slab-out-of-bounds"
+}

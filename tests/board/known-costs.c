@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/*
+ * Work whose cost on the board is known, timed by the guest's clock. Prints "NAME VALUE" lines.
+ *
+ * "latency": nanoseconds for a dependent load in each level of memory, and for a register access.
+ * "shares": the percentage of time in three functions, for a profile to be held against.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "../../scripts/board/guest/control.h"
+
+#define LINE	  64
+#define REG_CTRL  (0x00c / 4)
+#define REG_DATA  (0x800 / 4)
+#define OPAQUE(x) __asm__ volatile("" : "+r"(x))
+#define NOINLINE  __attribute__((noipa))
+
+static double now_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+	return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
+/* The model has no prefetcher, so the lines can be in order. */
+static void **make_ring(size_t size)
+{
+	char *lines = aligned_alloc(LINE, size);
+
+	if (!lines)
+		err(1, "aligned_alloc");
+	for (size_t at = 0; at < size; at += LINE)
+		*(void **)(lines + at) = lines + (at + LINE) % size;
+	return (void **)lines;
+}
+
+static uint32_t *map_device(void)
+{
+	int fd = open("/dev/mem", O_RDWR | O_SYNC);
+	void *regs = mmap(NULL, DEVICE_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, fd, DEVICE_BASE);
+
+	if (regs == MAP_FAILED)
+		err(1, "cannot map the device");
+	close(fd);
+	return regs;
+}
+
+static NOINLINE void compute(long steps)
+{
+	for (long i = 0; i < steps; i++)
+		OPAQUE(i);
+}
+
+static NOINLINE void **chase(void **at, long steps)
+{
+	while (steps--)
+		at = *at;
+	return at;
+}
+
+static NOINLINE void write_register(uint32_t *reg, uint32_t value, long steps)
+{
+	while (steps--)
+		__atomic_store_n(reg, value, __ATOMIC_RELAXED);
+}
+
+static void time_loads(const char *name, size_t size)
+{
+	void **ring = make_ring(size);
+	const long steps = 200000;
+	double start = now_ns();
+
+	chase(ring, steps);
+	printf("%s %.0f\n", name, (now_ns() - start) / (double)steps);
+	free(ring);
+}
+
+static void time_writes(const char *name, uint32_t *reg)
+{
+	const long steps = 20000;
+	double start = now_ns();
+
+	write_register(reg, 1, steps);
+	printf("%s %.0f\n", name, (now_ns() - start) / (double)steps);
+}
+
+static void latency(void)
+{
+	uint32_t *regs = map_device();
+
+	time_loads("in-l1", 24 << 10);
+	time_loads("past-l1", 48 << 10);
+	time_loads("in-l2", 512 << 10);
+	time_loads("past-l2", 4 << 20);
+	time_writes("control", &regs[REG_CTRL]);
+	time_writes("data", &regs[REG_DATA]);
+}
+
+static void shares(void)
+{
+	static const char *const names[] = { "compute", "chase", "write_register" };
+	void **at = make_ring(4 << 20);
+	uint32_t *regs = map_device();
+	double spent[3] = { 0 }, marks[4];
+
+	/* Short turns are the hard case: a late timer then lands in the next function. */
+	for (long turn = 0; turn < 400; turn++) {
+		marks[0] = now_ns();
+		compute(30000 + 37 * turn);
+		marks[1] = now_ns();
+		at = chase(at, 3000);
+		marks[2] = now_ns();
+		write_register(&regs[REG_CTRL], 0, 3000);
+		marks[3] = now_ns();
+		for (int i = 0; i < 3; i++)
+			spent[i] += marks[i + 1] - marks[i];
+	}
+	for (int i = 0; i < 3; i++)
+		printf("%s %.0f\n", names[i], 100 * spent[i] / (spent[0] + spent[1] + spent[2]));
+}
+
+int main(int argc, char **argv)
+{
+	if (argc == 2 && !strcmp(argv[1], "latency"))
+		latency();
+	else if (argc == 2 && !strcmp(argv[1], "shares"))
+		shares();
+	else
+		errx(2, "usage: known-costs latency|shares");
+	return 0;
+}

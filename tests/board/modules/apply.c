@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* Keeps second.dtso applied while it is loaded: Linux gives userspace no way to do that. */
+
+#include <linux/module.h>
+#include <linux/of.h>
+
+/* Kbuild names these. */
+extern const u8 __dtbo_second_begin[], __dtbo_second_end[];
+
+static int changeset;
+
+static int __init apply(void)
+{
+	int err = of_overlay_fdt_apply(__dtbo_second_begin, __dtbo_second_end - __dtbo_second_begin,
+				       &changeset, NULL);
+
+	if (err)
+		of_overlay_remove(&changeset);
+	return err;
+}
+module_init(apply);
+
+static void __exit withdraw(void)
+{
+	WARN_ON(of_overlay_remove(&changeset));
+}
+module_exit(withdraw);
+
+MODULE_DESCRIPTION("Adds the virtual board's second accelerator through an overlay");
+MODULE_LICENSE("Dual BSD/GPL");

@@ -1,0 +1,19 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+
+.PHONY: stress test-new-kernels
+
+guest-programs: $(O)/guest/known-costs $(O)/guest/stress
+
+$(O)/guest/known-costs: $(call objects,tests/board/known-costs.c)
+	$(call link)
+
+$(O)/guest/stress: $(call objects,$(wildcard tests/board/stress/*.c)) $(LIB)
+	$(call link,$(LIB_LIBS))
+
+stress: ## Hash 100,000 times on the debug kernel while devices come, go and fail (HASHES, SEED)
+	$(Q)scripts/setup build board
+	$(Q)tests/board/stress/run $(or $(HASHES),100000) $(or $(SEED),1)
+
+test-new-kernels: ## Build for amd64 and for the newest Linux 7.x, and boot that kernel
+	$(Q)scripts/setup all
+	$(Q)tests/run tests/board/slow/new-kernels.bats

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+#ifndef STRESS_H
+#define STRESS_H
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* In memory that every process shares. */
+struct tally {
+	atomic_ulong hashes; /* digests that were checked, clones' too */
+	atomic_ulong clones;
+	atomic_ulong abandoned;
+};
+
+static inline unsigned long random_below(unsigned long bound)
+{
+	return (unsigned long)lrand48() % bound;
+}
+
+/* Hash until killed. Exits with status 1 on a wrong digest or an error. */
+_Noreturn void hash_forever(struct tally *tally, long seed);
+
+#endif
