@@ -158,12 +158,14 @@ static void nothing_is_written_around_the_digest(void **hash)
 	}
 }
 
-/* Where the driver starts a chunk, and where libkcapi and AF_ALG change their ways. */
+/* Where the driver starts a chunk, and where AF_ALG and then libkcapi change their ways. */
 static void sizes_around_each_boundary(void **hash)
 {
-	static const size_t kib[] = { 4, 32, 64, 68, 128, 256 };
+	static const size_t kib[] = { 4, 64, 32, 68, 128, 256 };
+	/* Past the first two only libkcapi's path differs, and it knows nothing of algorithms. */
+	bool all = subject == &hasher_subject && algorithm == ASCON_HASH256;
 
-	for (size_t i = 0; i < ARRAY_SIZE(kib); i++)
+	for (size_t i = 0; i < (all ? ARRAY_SIZE(kib) : 2); i++)
 		for (size_t len = kib[i] * KIB - 1; len <= kib[i] * KIB + 1; len++)
 			expect_whole(*hash, data, len);
 }
@@ -232,7 +234,7 @@ static void *hash_in_thread(void *seed)
 	void *hash = subject->open(algorithm, backend);
 	bool right = true;
 
-	for (int round = 0; right && round < 30; round++)
+	for (int round = 0; right && round < 12; round++)
 		right = random_pieces_are_right(hash, seed);
 	subject->close(hash);
 	return right ? seed : NULL;

@@ -26,5 +26,5 @@ all_vectors() {
 
 # Ascon-Hash256 of 4 GiB + 1 zero bytes, as ascon-c computes it.
 huge_digest() {
-	echo HUGE
+	echo 33b6e4e457938a11e53e481a26b0ffe0a97811e5cd02013d7f882e92f99b80f3
 }

@@ -5,23 +5,28 @@
 # shellcheck source=tests/lib/vectors.sh
 . ./vectors.sh
 
+before_each() {
+	modprobe ascon_hw
+}
+
 # Run each function named check_*, in the order of its file, on a fresh module. A check
 # ends at the first command that fails, and only then is its trace shown.
 run_checks() {
 	local check failed=0 status
 
 	while read -r check; do
+		SECONDS=0
 		(
 			set -exo pipefail
-			modprobe ascon_hw
+			before_each
 			dmesg -c >/dev/null
 			"$check"
 		) >check.log 2>&1 </dev/null
 		status=$?
 		if [ $status = 0 ]; then
-			echo "passed: $check"
+			echo "passed in $SECONDS s: $check"
 		else
-			echo "FAILED: $check" && tail -n 40 check.log && dmesg | tail -n 10
+			echo "FAILED: $check" && tail -n 20 check.log && dmesg | tail -n 10
 			failed=1
 		fi
 		[ ! -d /sys/module/ascon_hw ] || rmmod ascon_hw

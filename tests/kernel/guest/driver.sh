@@ -1,0 +1,216 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+# shellcheck shell=bash
+# The platform driver: its files, and hashing while devices fail, come and go.
+# The board has two CPUs and two devices.
+
+# shellcheck source=tests/kernel/guest/device.sh
+. guest/device.sh
+
+SECOND=c010000.crypto
+CHUNK=4096
+
+before_each() {
+	board-fault none
+	modprobe ascon_hw
+	echo $SECOND >"$DRIVER/unbind"
+	echo 0 >"$DEVICE/offload_threshold"
+}
+
+check_names_priorities_and_aliases() {
+	sample 100
+	for name in ascon-hash ascon-hash256; do
+		[ "$(crypto_field $name-hybrid priority)" = 300 ]
+		[ "$(crypto_field $name-fpga priority)" = 50 ]
+		for driver in $name-hybrid $name-fpga; do
+			rmmod ascon_hw
+			same_digest "$driver" sample
+		done
+	done
+	rmmod ascon_hw
+	modprobe "$(cat /sys/bus/platform/devices/$FIRST/modalias)"
+	[ "$(counter in_service)" = 1 ]
+}
+
+check_the_files_count_and_refuse_nonsense() {
+	[ "$(counter clock_hz)" = 100000000 ]
+	for file in bytes_offloaded errors device_ns busy_cycles; do
+		[ "$(counter $file)" = 0 ]
+	done
+	sample 10003
+	same_digest ascon-hash256-fpga sample
+	[ "$(counter bytes_offloaded)" = 10000 ]
+	[ "$(counter device_ns)" -gt 0 ]
+
+	for value in -2 many 1.5 99999999999 ''; do
+		fails tee "$DEVICE/offload_threshold" <<<"$value"
+		fails tee "$DEVICE/in_service" <<<"$value"
+	done
+	[ "$(counter offload_threshold)" = 0 ]
+	[ "$(counter in_service)" = 1 ]
+}
+
+expect_wiped() {
+	[ "$(register 0x10)" = 0 ]
+	for word in {0..9}; do
+		[ "$(register $((0x40 + 4 * word)))" = 0 ]
+	done
+}
+
+check_the_device_is_wiped_after_use() {
+	sample 1000
+	same_digest ascon-hash-fpga sample
+	# The driver's claim on the registers keeps /dev/mem out.
+	echo $FIRST >"$DRIVER/unbind"
+	[ "$(register 0)" = $((0x4153434e)) ]
+	expect_wiped
+
+	echo $FIRST >"$DRIVER/bind"
+	board-fault error 9
+	same_digest ascon-hash-fpga sample
+	echo $FIRST >"$DRIVER/unbind"
+	expect_wiped
+}
+
+# After a chunk's first write, in its middle, and after its last but one and its last.
+check_every_fault_is_caught_and_the_chunk_redone() {
+	local expected errors=0
+
+	sample 1000
+	expected=$(library_digest ascon-hash sample)
+	for fault in stuck error reset; do
+		for writes in 1 125 249 250; do
+			board-fault $fault $writes
+			[ "$(kcapi-dgst -c ascon-hash-fpga -i sample --hex)" = "$expected" ]
+			[ "$(<"$DEVICE/errors")" = $((++errors)) ]
+		done
+		[ "$(kcapi-dgst -c ascon-hash -i sample --hex)" = "$expected" ]
+		[ "$(counter errors)" = $((++errors)) ]
+		[ "$(fallback_bytes)" = $((errors * 1000)) ]
+		board-fault none
+		echo 1 >"$DEVICE/in_service"
+	done
+}
+
+check_a_device_that_keeps_failing_is_retired_until_it_passes_a_test() {
+	sample $((24 * CHUNK))
+	board-fault error
+	same_digest ascon-hash256-fpga sample
+	[ "$(counter errors)" = 8 ]
+	[ "$(counter in_service)" = 0 ]
+	[ "$(counter bytes_offloaded)" = 0 ]
+	[ "$(fallback_bytes)" = $((24 * CHUNK)) ]
+	logged 'redone on the CPU'
+	logged 'out of service'
+
+	for fault in error stuck reset flip wrong-id; do
+		board-fault $fault
+		fails tee "$DEVICE/in_service" <<<1
+		[ "$(counter in_service)" = 0 ]
+	done
+	board-fault none
+	echo 1 >"$DEVICE/in_service"
+	same_digest ascon-hash256-fpga sample
+	[ "$(counter bytes_offloaded)" = $((24 * CHUNK)) ]
+}
+
+check_good_chunks_between_faults_do_not_save_it() {
+	head -c 64 /dev/zero >short
+	sample 1000
+	board-fault reset 100
+	for _ in {1..12}; do echo short sample; done >files
+	diff <(xargs asconsum -j 1 --backend fpga <files) <(xargs asconsum --backend library <files)
+	[ "$(counter bytes_offloaded)" -gt 0 ]
+	[ "$(counter in_service)" = 0 ]
+}
+
+check_the_log_is_rate_limited() {
+	sample $((8 * CHUNK))
+	for _ in {1..4}; do
+		board-fault error
+		kcapi-dgst -c ascon-hash-fpga -i sample --hex
+		board-fault none
+		echo 1 >"$DEVICE/in_service"
+	done
+	[ "$(counter errors)" = 32 ]
+	[ "$(dmesg | grep -c 'redone on the CPU')" -lt 32 ]
+}
+
+check_a_flipped_bit_is_the_one_fault_that_gets_past() {
+	sample 1000
+	board-fault flip
+	fails same_digest ascon-hash256-fpga sample
+	[ "$(counter errors)" = 0 ]
+}
+
+check_a_failed_probe_leaves_software_working() {
+	sample 10000
+	for fault in wrong-id stuck error reset flip; do
+		rmmod ascon_hw
+		board-fault -d 0 $fault
+		board-fault -d 1 $fault
+		dmesg -c >/dev/null
+		modprobe ascon_hw
+		if [ $fault = wrong-id ]; then logged 'wrong ID'; else logged 'self-test failed'; fi
+		[ ! -e "$DEVICE" ]
+		fails grep -e -fpga /proc/crypto
+		same_digest ascon-hash256 sample
+	done
+	board-fault -d 1 none
+}
+
+check_an_open_hybrid_gains_a_later_device() {
+	echo $FIRST >"$DRIVER/unbind"
+	begin_hash kernel
+	feed 400001
+	echo $FIRST >"$DRIVER/bind"
+	echo 0 >"$DEVICE/offload_threshold"
+	feed 400002
+	end_hash
+	[ "$(counter bytes_offloaded)" -gt 0 ]
+}
+
+check_unbinding_races_with_parallel_hashers() {
+	properties fpga parallel &
+	while kill -0 $!; do
+		echo $FIRST >"$DRIVER/unbind"
+		echo $FIRST >"$DRIVER/bind"
+		echo 1 >"$DEVICE/in_service"
+	done
+	wait $!
+	[ "$(fallback_bytes)" -gt 0 ]
+}
+
+# One hash finds a device taken only if another runs at that instant, which is up to the host.
+in_parallel_until() {
+	for _ in {1..20}; do
+		properties fpga parallel
+		if "$@"; then return 0; fi
+	done
+	return 1
+}
+
+positive() {
+	[ "$(cat "$1")" -gt 0 ]
+}
+
+check_a_busy_device_is_not_waited_for() {
+	in_parallel_until positive "$DRIVER/fallback_bytes"
+	[ "$(counter errors)" = 0 ]
+}
+
+check_two_devices_work_at_once() {
+	echo $SECOND >"$DRIVER/bind"
+	in_parallel_until positive "$DRIVER/$SECOND/bytes_offloaded"
+	positive "$DEVICE/bytes_offloaded"
+}
+
+check_the_second_device_takes_over_from_a_faulty_first() {
+	echo $SECOND >"$DRIVER/bind"
+	sample $((24 * CHUNK))
+	board-fault -d 0 stuck
+	same_digest ascon-hash-fpga sample
+	[ "$(counter in_service)" = 0 ]
+	[ "$(cat "$DRIVER/$SECOND/bytes_offloaded")" -ge $((15 * CHUNK)) ]
+}
+
+run_checks
