@@ -137,12 +137,30 @@ static size_t substitute(const char *text, char **out)
 		const char *from;
 		char to;
 	} table[] = {
-		{ "\xc2\xa0", ' ' },	 { "\xe2\x80\xaf", ' ' },  { "\xe2\x80\x87", ' ' },
-		{ "\xe2\x80\x89", ' ' }, { "\xe2\x80\x82", ' ' },  { "\xe2\x80\x83", ' ' },
-		{ "\xe3\x80\x80", ' ' }, { "\xef\xbb\xbf", 0 },	   { "\xe2\x80\x8b", 0 },
-		{ "\xd9\xab", '.' },	 { "\xe2\x80\x98", '\'' }, { "\xe2\x80\x99", '\'' },
-		{ "&nbsp;", ' ' },	 { "&lt;", '<' },	   { "&gt;", '>' },
-		{ "&quot;", '"' },	 { "&#39;", '\'' },
+		/* No-break, narrow, figure, thin, en, em and ideographic spaces */
+		{ "\xc2\xa0", ' ' },
+		{ "\xe2\x80\xaf", ' ' },
+		{ "\xe2\x80\x87", ' ' },
+		{ "\xe2\x80\x89", ' ' },
+		{ "\xe2\x80\x82", ' ' },
+		{ "\xe2\x80\x83", ' ' },
+		{ "\xe3\x80\x80", ' ' },
+		/* The BOM, the zero-width space, the Arabic decimal mark and curly quotes */
+		{ "\xef\xbb\xbf", 0 },
+		{ "\xe2\x80\x8b", 0 },
+		{ "\xd9\xab", '.' },
+		{ "\xe2\x80\x98", '\'' },
+		{ "\xe2\x80\x99", '\'' },
+		/* HTML */
+		{ "&nbsp;", ' ' },
+		{ "&lt;", '<' },
+		{ "&gt;", '>' },
+		{ "&quot;", '"' },
+		{ "&#39;", '\'' },
+		/* Quoted-printable mail */
+		{ "=C2=A0", ' ' },
+		{ "=E2=80=AF", ' ' },
+		{ "=09", ' ' },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(table); i++) {
@@ -168,11 +186,13 @@ static void clean(struct lines *lines)
 	char *out = lines->text;
 
 	while (*in) {
-		size_t len = is_high(*in) || *in == '&' ? substitute(in, &out) : 0;
+		size_t len = is_high(*in) || *in == '&' || *in == '=' ? substitute(in, &out) : 0;
 		bool follows_high = out > lines->text && is_high(out[-1]);
 
 		if (len) {
 			in += len;
+		} else if (*in == '=' && !strcmp(in, "=20")) {
+			break;
 		} else if (*in == '\033') {
 			in += escape_length(in);
 		} else if (is_high(*in) && out > lines->text && is_digit(out[-1])) {
@@ -195,11 +215,18 @@ static void clean(struct lines *lines)
 	lines->length = out - lines->text;
 }
 
+/* Quoted-printable mail folds a line at 76 columns, and marks the fold with '='. */
+static bool is_soft_break(const char *line, size_t length)
+{
+	return length >= 72 && length <= 76 && line[length - 1] == '=' &&
+	       memchr(line, ' ', length) && line[length - 2] != '=';
+}
+
 int lines_next(struct lines *lines, struct perfstat_error *error)
 {
 	bool plain = true, after_cr = lines->after_cr;
 	const unsigned char *next = lines->next;
-	size_t length = 0;
+	size_t length = 0, start = 0;
 	unsigned char c = 0;
 
 	for (;;) {
@@ -214,11 +241,15 @@ int lines_next(struct lines *lines, struct perfstat_error *error)
 			continue;
 		}
 		c = *next++;
-		if (c < ' ' || c >= 0x80 || c == '&') {
+		if (c < ' ' || c >= 0x80 || c == '&' || c == '=') {
 			/* CR ends a line, and so do CR LF and the CR CR LF of a second conversion. */
 			if (c == '\n' || c == '\r') {
-				if (length || !after_cr)
+				if (is_soft_break(lines->text + start, length - start)) {
+					start = --length;
+					lines->number++;
+				} else if (length > start || !after_cr) {
 					break;
+				}
 				after_cr = c == '\r';
 				continue;
 			}

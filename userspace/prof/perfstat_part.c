@@ -91,7 +91,7 @@ static void note_row(struct part *part, const struct row *row, uint64_t key, uns
 	part->values = fold(part->values, bits);
 	part->last_line = line;
 	part->likely |= row->likeness != ROW_POSSIBLE;
-	part->system_wide |= row->per_cpu;
+	part->system_wide |= row->per_cpu || (row->in_cgroup && row->likeness == ROW_CERTAIN);
 	part->per_thread |= row->per_thread;
 	part->rounded |= row->rounded;
 	if (!isnan(row->cpus_utilized) && !row->place && !part->intervals)
