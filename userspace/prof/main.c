@@ -17,7 +17,8 @@ static const struct command {
 	{ "calibrate", cmd_calibrate, "This machine's IPC threshold, bandwidth and peak" },
 	{ "workload", cmd_workload, NULL },
 
-	/* import, hot */
+	{ "import", cmd_import, "The same verdict from saved perf stat output" },
+	{ "hot", cmd_hot, "Where does the time go, and which function is worth offloading?" },
 
 	{ "bench", cmd_bench, "How fast is each back end at each size?" },
 	{ "offload", cmd_offload, "From which size does the accelerator win, and by how much?" },

@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* From addresses to frames: one run of addr2line for each object says what was inlined where. */
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <link.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "hot.h"
+#include "result.h"
+
+#define MAX_SEGMENTS 32
+
+struct segments {
+	size_t count;
+	Elf64_Phdr header[MAX_SEGMENTS];
+};
+
+static bool read_segment(int fd, const void *elf, size_t index, Elf64_Phdr *header)
+{
+	const Elf64_Ehdr *wide = elf;
+	const Elf32_Ehdr *narrow = elf;
+	Elf32_Phdr old;
+
+	if (wide->e_ident[EI_CLASS] == ELFCLASS64)
+		return index < wide->e_phnum &&
+		       pread(fd, header, sizeof(*header),
+			     (off_t)(wide->e_phoff + index * sizeof(*header))) == sizeof(*header);
+	if (index >= narrow->e_phnum ||
+	    pread(fd, &old, sizeof(old), (off_t)(narrow->e_phoff + index * sizeof(old))) !=
+		    sizeof(old))
+		return false;
+	*header = (Elf64_Phdr){ .p_type = old.p_type,
+				.p_offset = old.p_offset,
+				.p_vaddr = old.p_vaddr,
+				.p_filesz = old.p_filesz };
+	return true;
+}
+
+/* perf gives offsets in the file, and addr2line takes the linker's addresses. */
+static bool read_segments(const char *path, struct segments *segments)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	union {
+		Elf64_Ehdr wide;
+		Elf32_Ehdr narrow;
+	} elf;
+
+	segments->count = 0;
+	if (fd < 0)
+		return false;
+	if (read(fd, &elf, sizeof(elf)) == sizeof(elf) && !memcmp(&elf, ELFMAG, SELFMAG))
+		while (segments->count < MAX_SEGMENTS &&
+		       read_segment(fd, &elf, segments->count, &segments->header[segments->count]))
+			segments->count++;
+	close(fd);
+	return segments->count;
+}
+
+static uint64_t address_of(const struct segments *segments, uint64_t offset)
+{
+	for (size_t i = 0; i < segments->count; i++) {
+		const Elf64_Phdr *header = &segments->header[i];
+
+		if (header->p_type == PT_LOAD && offset - header->p_offset < header->p_filesz)
+			return offset - header->p_offset + header->p_vaddr;
+	}
+	return offset;
+}
+
+static FILE *run_addr2line(struct place *const *places, size_t count)
+{
+	char *questions, *answers;
+	struct spawn_options options = { .tool = true };
+	struct segments segments;
+	struct args args = { 0 };
+	FILE *file;
+
+	if (!read_segments(places[0]->object, &segments))
+		return NULL;
+	questions = scratch_path("addresses");
+	answers = scratch_path("lines");
+	file = fopen(questions, "we");
+	for (size_t i = 0; file && i < count; i++)
+		fprintf(file, "%" PRIx64 "\n", address_of(&segments, places[i]->offset));
+	if (!file || fclose(file))
+		die("cannot write %s; set TMPDIR to a place with room", questions);
+
+	args_add(&args, "addr2line", "-a", "-f", "-i", "-C", "-e", places[0]->object);
+	options.in = open_file(questions, O_RDONLY);
+	options.out = open_file(answers, O_WRONLY | O_CREAT | O_TRUNC);
+	options.err = open_file("/dev/null", O_WRONLY);
+	file = reap(spawn(args.v, &options), NULL) ? NULL : fopen(answers, "re");
+	close(options.in);
+	close(options.out);
+	close(options.err);
+	args_free(&args);
+	free(questions);
+	free(answers);
+	return file;
+}
+
+/* @source is "FILE:LINE ...", with "??" for what is unknown. */
+static void set_source(struct function *function, const char *source)
+{
+	const char *colon = strrchr(source, ':');
+
+	if (!function->source && colon && colon[1] >= '1' && colon[1] <= '9' && source[0] != '?')
+		function->source = xasprintf("%.*s", (int)(colon - source), source);
+}
+
+/* Frames come from the innermost out. Put this one after the outermost, which is the symbol's. */
+static void add_inlined(struct place *place, const char *symbol, const char *source,
+			struct profile *profile)
+{
+	char *name = plain_symbol(symbol);
+	unsigned int function = profile_function(profile, name, place->object, FUNCTION_USER);
+
+	free(name);
+	set_source(&profile->functions[function], source);
+	/* The compiler splits a function by inlining it into a part of itself. */
+	if (function == place->frames[0].function)
+		return;
+	place->frames = xreallocarray(place->frames, place->depth + 1, sizeof(*place->frames));
+	memmove(place->frames + 2, place->frames + 1, (place->depth - 1) * sizeof(*place->frames));
+	place->frames[1] = (struct frame){ function, true };
+	place->depth++;
+}
+
+static bool read_line(FILE *file, char **line)
+{
+	size_t size = 0;
+
+	free(*line);
+	*line = NULL;
+	if (getline(line, &size, file) <= 0)
+		return false;
+	(*line)[strcspn(*line, "\n")] = '\0';
+	return true;
+}
+
+/* For each address: the address, then a name and a source for each frame. */
+static void read_answers(FILE *file, struct place *const *places, size_t count,
+			 struct profile *profile)
+{
+	char *name = NULL, *source = NULL, *next = NULL;
+	bool more = read_line(file, &next);
+
+	for (size_t i = 0; more && i < count; i++) {
+		more = read_line(file, &name);
+		while (more && read_line(file, &source)) {
+			more = read_line(file, &next);
+			if (!more || !strncmp(next, "0x", 2)) {
+				set_source(&profile->functions[places[i]->frames->function],
+					   source);
+				break;
+			}
+			add_inlined(places[i], name, source, profile);
+			free(name);
+			name = next;
+			next = NULL;
+		}
+	}
+	free(name);
+	free(source);
+	free(next);
+}
+
+static void add_outermost(struct place *place, struct profile *profile)
+{
+	const char *slash = strrchr(place->object, '/');
+	char *name = place->symbol	     ? xstrdup(place->symbol) :
+		     place->kernel	     ? xstrdup("[kernel]") :
+		     place->object[0] == '[' ? xstrdup(place->object) :
+					       xasprintf("[%s]", slash ? slash + 1 : place->object);
+
+	place->depth = 1;
+	place->frames = xcalloc(1, sizeof(*place->frames));
+	place->frames->function = profile_function(profile, name, place->object,
+						   place->kernel ? FUNCTION_KERNEL : FUNCTION_USER);
+	profile->functions[place->frames->function].unnamed = !place->symbol;
+	free(name);
+}
+
+static int by_object(const void *a, const void *b)
+{
+	return strcmp((*(struct place *const *)a)->object, (*(struct place *const *)b)->object);
+}
+
+void resolve_places(struct place *places, size_t count, struct profile *profile)
+{
+	struct place **named = xcalloc(count, sizeof(void *));
+	char *addr2line = find_tool("addr2line");
+	size_t total = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		add_outermost(&places[i], profile);
+		if (places[i].symbol && !places[i].kernel && places[i].object[0] == '/')
+			named[total++] = &places[i];
+	}
+	profile->has_inlines = addr2line;
+	qsort(named, total, sizeof(void *), by_object);
+	for (size_t first = 0, end; addr2line && first < total; first = end) {
+		FILE *answers;
+
+		for (end = first + 1; end < total && !by_object(named + first, named + end);)
+			end++;
+		progress("reading the debug information of %s",
+			 strrchr(named[first]->object, '/') + 1);
+		answers = run_addr2line(named + first, end - first);
+		if (answers) {
+			read_answers(answers, named + first, end - first, profile);
+			fclose(answers);
+		}
+	}
+	free(addr2line);
+	free(named);
+}
