@@ -184,6 +184,46 @@ TEST(a_state_write_waits_for_the_blocks_before_it)
 	}
 }
 
+/* Returns with the response still to come, so that the next write is offered at once. */
+static void post(uint32_t offset, uint32_t value)
+{
+	bool taken = false;
+
+	b->rtl->in = (struct rtl_inputs){
+		.awaddr = offset,
+		.awvalid = true,
+		.wdata = value,
+		.wstrb = 0xf,
+		.wvalid = true,
+		.bready = true,
+	};
+	for (int clock = 0; !taken; clock++) {
+		assert_in_range(clock, 0, TIMEOUT);
+		taken = b->rtl->out.wready;
+		rtl_tick(b->rtl);
+	}
+	b->rtl->in.awvalid = false;
+	b->rtl->in.wvalid = false;
+}
+
+TEST(a_state_write_waits_even_for_a_block_that_has_not_started)
+{
+	uint32_t expected[STATE_WORDS];
+
+	bench_load(b, false, start);
+	bench_write(b, ASCON_REG_DATA, 1);
+	bench_write(b, ASCON_REG_DATA, 2);
+	bench_save(b, expected);
+	expected[5] = 3;
+
+	bench_load(b, false, start);
+	post(ASCON_REG_DATA, 1);
+	post(ASCON_REG_DATA, 2);
+	post(ASCON_REG_STATE + 4 * 5, 3);
+	bench_idle(b, 1);
+	assert_state(expected);
+}
+
 /* The rest of the chunk carries on after the pulse, as it would for a driver. */
 TEST(a_reset_in_any_clock_wipes_and_shows)
 {
@@ -328,6 +368,7 @@ int main(int argc, char **argv)
 		CASE(sustains_its_rate_for_a_master_that_keeps_up),
 		CASE(two_contexts_take_turns_after_every_delay),
 		CASE(a_state_write_waits_for_the_blocks_before_it),
+		CASE(a_state_write_waits_even_for_a_block_that_has_not_started),
 		CASE(a_reset_in_any_clock_wipes_and_shows),
 		CASE(a_ctrl_write_or_reset_wipes_at_any_point),
 		CASE(every_offset_is_a_register_or_an_error),
