@@ -49,6 +49,15 @@ crlf() {
 	contains "$output" "UTF-16 without a byte-order mark"
 }
 
+@test "trailing blanks and bare CRs could be part of a name, so they are pointed out" {
+	run -1 asconsum -c <(sed 's/$/ /' list)
+	contains "${lines[-1]}" "blanks at the end of a line are part of the name"
+	run -1 asconsum -c <(tr '\n' '\r' <list)
+	contains "${lines[-1]}" "end with CR alone"
+	run -1 asconsum -c <(asconsum --tag empty empty | tr '\n' '\r')
+	contains "${lines[-1]}" "end with CR alone"
+}
+
 @test "a list made with --zero is refused, not checked in part" {
 	run -1 asconsum -c <(asconsum -z empty é𝄞)
 	contains "$output" "cannot be made with --zero"

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* --check: verify the files that a list names, and sum up as sha256sum does. */
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -29,6 +31,7 @@ static struct tally {
 	const char *name;
 	uint64_t entries, malformed, unreadable, mismatched, matched;
 	bool has_binary_line;
+	const char *why_missing;
 	const char *made_with; /* another algorithm than was tried, once that is known */
 	struct suspect suspects[SUSPECTS];
 } list;
@@ -75,10 +78,30 @@ static void retry_suspects(void)
 	}
 }
 
+/* A name may hold any of these characters, so they are pointed out and never dropped. */
+static const char *explain_missing(const char *name)
+{
+	const char *cr = strchr(name, '\r');
+	size_t len = strlen(name);
+	char trimmed[PATH_MAX];
+
+	if (cr && cr[1])
+		return "its lines seem to end with CR alone: save it with LF or CRLF";
+
+	while (len && isblank((unsigned char)name[len - 1]))
+		len--;
+	snprintf(trimmed, sizeof(trimmed), "%.*s", (int)len, name);
+	if (name[len] && !access(trimmed, F_OK))
+		return "blanks at the end of a line are part of the name: remove them";
+	return NULL;
+}
+
 static void report(const struct job *job)
 {
 	const char *failure = NULL;
 
+	if (job->error && !list.why_missing)
+		list.why_missing = explain_missing(job->name);
 	if (job->error == ENOENT && options.ignore_missing)
 		return;
 	if (job->error) {
@@ -171,6 +194,8 @@ static void sum_up(void)
 			 "a byte-order mark, or have lines over %lu KiB",
 			 MAX_LINE_BYTES >> 10);
 	}
+	if (list.why_missing)
+		complain(list.name, "%s", list.why_missing);
 	if (list.made_with)
 		complain(list.name,
 			 "this list was made with %s, a different Ascon hash: "
