@@ -1,0 +1,10 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+
+load ../helpers
+load ../kernel/board
+
+# "auto" times the device against the CPU, which takes the timing model.
+@test "asconsum on every back end, with fallback and --cross-check" {
+	on_board ../guest --copy "$BATS_TEST_DIRNAME/guest.sh"
+}

@@ -1,0 +1,169 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+# shellcheck shell=bash
+# asconsum on the kernel's drivers and the accelerator.
+
+# shellcheck source=tests/kernel/guest/checks.sh
+. guest/checks.sh
+
+driver=/sys/bus/platform/drivers/ascon_hw
+device=$driver/c000000.crypto
+
+mkdir files
+for size in 0 1 8 4095 4096 32769 65536 262145; do
+	sample $size
+	mv sample files/$size
+done
+sample 10000
+
+offloaded() {
+	cat $device/bytes_offloaded
+}
+
+inject() {
+	trap 'board-fault none' EXIT
+	board-fault "$@"
+}
+
+# mismatch ARGUMENT...: --cross-check fails, and gives no digest.
+mismatch() {
+	fails asconsum --cross-check "$@" >digest 2>report
+	cat report
+	[ ! -s digest ]
+}
+
+check_every_back_end_gives_the_same_list() {
+	for algorithm in ascon-hash ascon-hash256; do
+		asconsum -a $algorithm --backend library --tag files/* >$algorithm.list
+		for backend in auto kernel cpu fpga; do
+			asconsum -a $algorithm --backend $backend --tag -j 3 files/* 2>&1 |
+				cmp - $algorithm.list
+		done
+	done
+	cat ascon-hash*.list | asconsum --backend cpu -c --strict
+	[ "$(asconsum --backend fpga < <(cat sample))" = "$(asconsum --backend library <sample)" ]
+}
+
+check_the_back_end_that_is_asked_for_does_the_work() {
+	before=$(offloaded)
+	asconsum --backend cpu files/*
+	asconsum --backend library files/*
+	[ "$(offloaded)" = "$before" ]
+	asconsum --backend fpga sample
+	[ "$(offloaded)" = $((before + 10000)) ]
+}
+
+check_auto_uses_the_device_only_where_it_is_faster() {
+	before=$(offloaded)
+	asconsum sample files/4096
+	[ "$(offloaded)" = "$before" ]
+	asconsum files/262145
+	[ "$(offloaded)" -ge $((before + 262144)) ]
+
+	echo -1 >$device/offload_threshold
+	before=$(offloaded)
+	asconsum files/262145
+	[ "$(offloaded)" = "$before" ]
+}
+
+check_an_unreadable_file_is_named() {
+	cp sample secret
+	chmod 600 secret
+	fails start-stop-daemon -S -c nobody -x asconsum -- --backend cpu secret sample \
+		>digest 2>report
+	grep -x "asconsum: secret: Permission denied" report
+	[ "$(cat digest)" = "$(asconsum sample)" ]
+}
+
+check_a_full_disk_is_an_error() {
+	mkdir disk
+	mount -t tmpfs -o size=4k tmpfs disk
+	fails asconsum -a ascon-xof128 -l 80000 sample >disk/list 2>report
+	grep -x "asconsum: write error: No space left on device" report
+}
+
+check_fallback_warns_and_the_digest_is_right() {
+	inject error
+	asconsum --backend fpga sample >digest 2>report
+	[ "$(cat digest)" = "$(asconsum --backend library sample)" ]
+	grep 'WARNING: fallback: the CPU hashed 10000 bytes' report
+}
+
+check_cross_check_agrees() {
+	asconsum --cross-check files/{0,8,4095,4096,32769} >digest 2>report
+	asconsum --backend library files/{0,8,4095,4096,32769} | cmp - digest
+	for name in hybrid cpu fpga; do
+		grep "(ascon-hash256-$name) agrees with the library" report
+	done
+	[ "$(grep WARNING report)" = \
+		"asconsum: files/0: WARNING: under 8 bytes, so the accelerator had no part" ]
+}
+
+check_cross_check_finds_a_flipped_bit() {
+	inject flip 2
+	mismatch -a ascon-hash sample
+	grep -A 1 'MISMATCH: fpga (ascon-hash-fpga)' report |
+		grep 'first differing block: 0 (at byte 0): 31 0a 32 0a 33 0a 34 0a'
+	grep -A 1 'MISMATCH: kernel' report | grep 'one of 0 to .* shorter updates on the CPU'
+	fails grep 'MISMATCH: cpu' report
+
+	# The words are those that another client gets for the same bytes.
+	head -c 8 sample >block
+	[ "$(tail -n 8 report | awk '{ printf $2 }')" = "$(library_digest ascon-hash block)" ]
+	[ "$(tail -n 8 report | awk '{ printf $3 }')" = "$(kcapi-dgst -c ascon-hash-fpga -i block --hex)" ]
+}
+
+check_cross_check_finds_a_flip_in_long_chunks_only() {
+	inject flip 1024
+	asconsum --cross-check files/4095
+	mismatch - < <(cat sample)
+	[ "$(grep -c 'first differing block: 511 (at byte 4088)' report)" = 2 ]
+}
+
+# wait_in PID FUNCTION: until the process sleeps there.
+wait_in() {
+	until grep -q "$2" "/proc/$1/wchan"; do
+		kill -0 "$1"
+		sleep 0.01
+	done
+}
+
+# asconsum names a mismatch before it replays it. A full pipe holds it there while the fault goes.
+check_cross_check_finds_a_flip_that_strikes_once() {
+	echo -1 >$device/offload_threshold
+	mkfifo input messages
+	asconsum --cross-check >digest 2>messages <input &
+	exec 3<messages 4>input
+	head -c 65536 /dev/zero >messages
+
+	head -c 8192 sample >&4
+	until [ "$(offloaded)" -ge 8192 ]; do sleep 0.01; done
+	inject flip 500
+	head -c 5000 sample >&4
+	exec 4>&-
+	wait_in $! pipe_write
+	board-fault none
+
+	tr -d '\0' <&3 >report
+	fails wait $!
+	[ ! -s digest ]
+	grep 'one of 1024 to 1535, as the fault did not repeat' report
+	grep 'digest of the first 12288 bytes' report
+}
+
+check_cross_check_refuses_a_result_after_fallback() {
+	echo 0 >$device/in_service
+	mismatch sample
+	grep 'NOT CHECKED: the CPU hashed' report
+	fails grep agrees report
+}
+
+check_cross_check_names_a_missing_back_end() {
+	rmmod ascon_hw
+	inject wrong-id
+	modprobe ascon_hw
+	asconsum --cross-check sample 2>report
+	grep 'skipping fpga: .*no accelerator' report
+	mismatch --backend fpga sample
+}
+
+run_checks

@@ -1,0 +1,29 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+
+load ../helpers
+load ../kernel/board
+
+@test "each thing that is broken on the board is named, with its fix" {
+	on_board ../guest --copy "$BATS_TEST_DIRNAME/guest.sh"
+}
+
+@test "--json gives every check, and a fix for each that is not well" {
+	ascon-prof doctor --json >"$BATS_TEST_TMPDIR/result"
+	cd "$BATS_TEST_TMPDIR"
+	same "$(jq -r '[.schema, .kind, (.checks[].name)] | unique | join(" ")' result)" \
+		"1 af_alg crypto_user device doctor driver fpga library module perf permissions pmu restrictions symbols"
+	jq -e 'all(.checks[]; (.status == "failed" or .status == "warning") == (.fix != null))' result
+	jq -e '.ok == all(.checks[]; .status != "failed")' result
+}
+
+@test "wrong usage exits 2" {
+	run -2 ascon-prof doctor --cure
+	run -2 ascon-prof doctor patient
+}
+
+@test "the doctor finds a PMU exactly when perf can count with one" {
+	counted=$(perf stat -x , -e instructions:u,cycles:u true 2>&1 | grep -c '^[1-9][0-9]*,' || true)
+	health=$(ascon-prof doctor --json | jq -r '.checks[] | select(.name == "pmu").status')
+	if [ "$counted" -ge 2 ]; then same "$health" ok; else [ "$health" != ok ]; fi
+}

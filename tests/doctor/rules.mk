@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+
+doctor-guest-programs := $(addprefix $(O)/guest/,deny-call set-priority)
+guest-programs: $(doctor-guest-programs)
+
+$(doctor-guest-programs): $(O)/guest/%: $(O)/obj/tests/doctor/%.o
+	$(call link)

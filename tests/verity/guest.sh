@@ -1,0 +1,202 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+# shellcheck shell=bash
+# dm-verity and dm-integrity on our hashes, through Debian's dmsetup.
+
+# shellcheck source=tests/kernel/guest/checks.sh
+. guest/checks.sh
+
+driver=/sys/bus/platform/drivers/ascon_hw
+device=$driver/c000000.crypto
+tracing=/sys/kernel/debug/tracing
+volume=/dev/mapper/volume
+size=$((130 * 4096)) # two levels, neither of them full
+
+modprobe -a loop dm-verity dm-integrity
+sample $size
+
+offloaded() {
+	cat $device/bytes_offloaded
+}
+
+detach() {
+	[ ! -e $volume ] || dmsetup remove --retry volume
+	losetup -d /dev/loop0
+	losetup -d /dev/loop1
+}
+
+attach() {
+	trap detach EXIT
+	losetup /dev/loop0 data
+	losetup /dev/loop1 hashes
+}
+
+# build [OPTION]...: the files "data", "hashes" and "table", and loop devices on them.
+build() {
+	cp sample data
+	rm -f hashes
+	ascon-verity --data-device /dev/loop0 --hash-device /dev/loop1 "$@" data hashes >table
+	attach
+}
+
+create() {
+	dmsetup create volume "$@"
+	dmsetup mknodes volume
+}
+
+reads_back() {
+	create --readonly table
+	cmp $volume sample
+	[ "$(dmsetup status volume | cut -d ' ' -f 4)" = V ]
+}
+
+# read_block N
+read_block() {
+	dd if=$volume of=block bs=4096 skip="$1" count=1 iflag=direct
+}
+
+# corrupt FILE OFFSET
+corrupt() {
+	printf '\377\0' | dd of="$1" bs=1 seek="$2" conv=notrunc
+}
+
+check_a_volume_reads_back_on_the_cpu() {
+	build -a ascon-hash --backend cpu
+	reads_back
+	logged 'using.*"ascon-hash-cpu"'
+	[ "$(offloaded)" = 0 ]
+}
+
+check_a_volume_reads_back_on_the_fpga() {
+	build --backend fpga
+	reads_back
+	[ "$(offloaded)" -ge $size ]
+	[ "$(cat $driver/fallback_bytes)" = 0 ]
+}
+
+check_an_open_volume_gains_a_device_that_comes_later() {
+	echo c000000.crypto >$driver/unbind
+	build --salt 010203
+	reads_back
+	echo c000000.crypto >$driver/bind
+	echo 0 >$device/offload_threshold
+	read_block 129
+	[ "$(offloaded)" -ge 4088 ]
+}
+
+check_trees_of_every_shape() {
+	for blocks in 1 2 16 17 257 2049; do
+		(
+			sample $((blocks * 512))
+			build --block-size 512 --salt - --backend cpu
+			reads_back
+		)
+	done
+	sample $size
+}
+
+check_the_errors_that_the_manual_explains() {
+	build
+	fails create table 2>message
+	grep 'Invalid argument' message
+	sed -i 's/ascon-hash256/&-none/' table
+	fails create --readonly table 2>message
+	grep 'No such file or directory' message
+}
+
+check_a_tree_on_the_same_block_device() {
+	build
+	truncate -s $((size + 12288)) data
+	losetup -c /dev/loop0
+	ascon-verity --hash-offset $size --backend cpu /dev/loop0 /dev/loop0 >table
+	reads_back
+	fails ascon-verity /dev/loop0 /dev/loop1 --block-size 512 2>message
+	grep 'too small' message
+}
+
+check_a_full_disk_gives_no_table() {
+	mkdir disk
+	mount -t tmpfs -o size=4k tmpfs disk
+	fails ascon-verity sample disk/hashes >table 2>message
+	[ ! -s table ]
+	grep 'No space left on device' message
+}
+
+check_a_corrupted_block_is_refused() {
+	for backend in cpu fpga; do
+		(
+			build --backend $backend
+			corrupt data $((5 * 4096 + 100))
+			corrupt hashes $((2 * 4096))
+			create --readonly table
+			read_block 4
+			fails read_block 5
+			logged 'data block 5 is corrupted'
+			fails read_block 129
+			logged 'metadata block 2 is corrupted'
+			dmesg -c >/dev/null
+		)
+	done
+}
+
+# traced_in_softirq FUNCTION: how many calls the tracer marked with an "s".
+traced_in_softirq() {
+	grep -cE "\] ..s[^ ]* .*: $1 " $tracing/trace
+}
+
+# dm-verity hashes in softirq only when told to, and once it has the tree in memory.
+check_a_volume_reads_back_in_softirq() {
+	echo 'ascon_update_*' >$tracing/set_ftrace_filter
+	for backend in cpu fpga; do
+		(
+			build --backend $backend
+			create --readonly table
+			echo function >$tracing/current_tracer
+			read_block 0
+			read_block 0
+			grep -q ascon_update_$backend $tracing/trace
+			[ "$(traced_in_softirq ascon_update_$backend)" = 0 ]
+			echo nop >$tracing/current_tracer
+			dmsetup remove --retry volume
+
+			sed -i 's/$/ 1 try_verify_in_tasklet/' table
+			reads_back
+			before=$(offloaded)
+			echo function >$tracing/current_tracer
+			dd if=$volume bs=4096 iflag=direct | cmp - sample
+			[ "$(traced_in_softirq ascon_update_$backend)" -ge 130 ]
+			echo nop >$tracing/current_tracer
+			[ $backend = cpu ] || [ "$(offloaded)" -ge $((before + size)) ]
+
+			corrupt data $((7 * 4096))
+			fails read_block 7
+		)
+	done
+	[ "$(cat $driver/fallback_bytes)" = 0 ]
+}
+
+check_dm_integrity() {
+	for backend in cpu fpga; do
+		(
+			rm -f data hashes
+			truncate -s 1M data hashes
+			attach
+			table="0 128 integrity /dev/loop0 0 32 D 2 meta_device:/dev/loop1"
+			create --table "$table internal_hash:ascon-hash256-$backend"
+			head -c 65536 sample | dd of=$volume bs=4096 iflag=fullblock oflag=direct
+			dmsetup remove --retry volume
+			[ $backend = cpu ] || [ "$(offloaded)" -ge 65536 ]
+
+			# What one driver wrote, another reads.
+			create --table "$table internal_hash:ascon-hash256"
+			cmp $volume <(head -c 65536 sample)
+			corrupt data $((3 * 4096))
+			read_block 2
+			fails read_block 3
+			logged 'Checksum failed at sector 0x18'
+		)
+		rmmod ascon_hw
+		modprobe ascon_hw
+	done
+}
+
+run_checks
