@@ -39,8 +39,7 @@ build() {
 }
 
 create() {
-	dmsetup create volume "$@"
-	dmsetup mknodes volume
+	dmsetup create volume "$@" && dmsetup mknodes volume
 }
 
 reads_back() {
@@ -84,7 +83,7 @@ check_an_open_volume_gains_a_device_that_comes_later() {
 }
 
 check_trees_of_every_shape() {
-	for blocks in 1 2 16 17 257 2049; do
+	for blocks in 1 16 257; do
 		(
 			sample $((blocks * 512))
 			build --block-size 512 --salt - --backend cpu

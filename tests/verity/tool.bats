@@ -10,19 +10,24 @@ setup() {
 	head -c $((17 * 512)) <(seq 10000) >data
 }
 
-# level_above FILE: the salted digests of its 512-byte blocks, padded to whole blocks.
+# level_above FILE: the digests of its 512-byte blocks, salted with "AB" and padded to whole blocks.
 level_above() {
-	split -b 512 --filter='{ printf AB; cat; } | asconsum | cut -c -64' "$1" | tr -d '\n' |
-		tr a-f A-F | basenc -d --base16 | dd bs=512 iflag=fullblock conv=sync status=none
+	mkdir "$1.blocks"
+	basenc -w 1024 --base16 "$1" | sed s/^/4142/ | basenc -d --base16 |
+		split -a 3 -b 514 - "$1.blocks/"
+	asconsum "$1.blocks"/* | cut -c -64 | tr a-f A-F | basenc -d --base16 |
+		dd bs=512 iflag=fullblock conv=sync status=none
 }
 
 @test "the tree and the table are those of format 1" {
+	head -c $((2049 * 512)) <(seq 200000) >data
 	level_above data >leaves
-	level_above leaves >top
+	level_above leaves >middle
+	level_above middle >top
 	root=$({ printf AB && cat top; } | asconsum | cut -c -64)
 	same "$(ascon-verity --block-size 512 --salt 4142 data hashes)" \
-		"0 17 verity 1 data hashes 512 512 17 0 ascon-hash256 $root 4142"
-	cat top leaves | cmp - hashes
+		"0 2049 verity 1 data hashes 512 512 2049 0 ascon-hash256 $root 4142"
+	cat top middle leaves | cmp - hashes
 }
 
 @test "the table names the target's devices and driver" {
