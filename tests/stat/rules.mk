@@ -2,7 +2,7 @@
 
 .PHONY: accuracy
 
-test-programs: $(O)/tests/known-workload
+test-programs: $(addprefix $(O)/tests/,known-workload stat-judge stat-instruments)
 guest-programs: $(O)/guest/known-workload
 
 # Its loops are the subject, so they are the same in every build.
@@ -10,6 +10,12 @@ $(O)/obj/tests/stat/known-workload.o: ALL_CFLAGS += -O2 -fno-math-errno -fno-san
 
 $(O)/tests/known-workload $(O)/guest/known-workload: $(O)/obj/tests/stat/known-workload.o $(LIB)
 	$(call link,$(LIB_LIBS) -lm)
+
+stat-units := $(call objects,$(wildcard userspace/prof/verdict*.c) \
+	$(patsubst %,userspace/prof/%.c,caches machine measurement probes result run sites util))
+
+$(O)/tests/stat-%: $(O)/obj/tests/stat/%.o $(stat-units) $(LIB)
+	$(call link,$(PROF_LIBS) -lcmocka)
 
 accuracy: all $(O)/tests/known-workload ## Score ascon-prof's verdict on known workloads (minutes)
 	$(Q)scripts/setup stat

@@ -1,0 +1,65 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#
+# The real perf stat on the board's modelled counters. guest.sh makes the measurements.
+
+load ../helpers
+load common
+
+setup_file() {
+	"$ROOT/scripts/board/run" --copy "$BATS_TEST_DIRNAME/guest.sh" --out "$BATS_FILE_TMPDIR/out" \
+		-- sh guest.sh
+}
+
+setup() {
+	cd "$BATS_FILE_TMPDIR/out" || return
+}
+
+@test "calibration finds the timing model's own figures" {
+	holds '.ipc_source == "modelled" and .machine.timing == "modelled" and
+		(.threshold - 0.5 | fabs) < 0.03 and (.clock_hz / 1e9 - 1 | fabs) < 0.03 and
+		(.latency_ns - 100 | fabs) < 15 and (.l2_latency_ns - 11 | fabs) < 3 and
+		(.bandwidth_bytes_per_second / 0.61e9 - 1 | fabs) < 0.15' calibration.json
+}
+
+@test "without the module the default is the library, and it says why" {
+	holds '.backend == "library" and any(.warnings[]; contains("modprobe ascon_hw"))' no-module.json
+	holds '.backend == "kernel" and .driver == "ascon-hash256-hybrid"' default.json
+}
+
+@test "the kernel hash is compute-bound, with kernel instructions counted and set-up not" {
+	holds '.verdict == "compute-bound" and .ipc_source == "modelled" and .ipc > 0.9 and
+		.driver == "ascon-hash256-cpu" and .cycles_per_byte > 40 and .cycles_per_byte < 45 and
+		.sweep.ratio > 1.02 and .sweep.ratio < 1.06 and .warnings == []' cpu.json
+}
+
+@test "an arithmetic loop is compute-bound, and a pointer chase memory-bound" {
+	holds '.verdict == "compute-bound" and .ipc > 0.8' arithmetic.json
+	holds '.verdict == "memory-bound" and .ipc < 0.3' chase.json
+}
+
+@test "the accelerator's low IPC is device-bound, for a command too" {
+	holds '.verdict == "device-bound" and .ipc < .threshold and .shares.device > 0.7 and
+		.driver == "ascon-hash256-fpga" and .device.fallback_bytes == 0' fpga.json
+	holds '.verdict == "device-bound"' command.json
+}
+
+@test "a faulty accelerator is not passed off as a measurement of it" {
+	holds '.verdict == "inconclusive" and any(.warnings[]; contains("fell back"))' faulty.json
+	contains "$(cat bench-faulty)" $'see dmesg\nstatus 1'
+}
+
+@test "perf_event_paranoid 3 is refused with the fix, and 2 is flagged" {
+	contains "$(cat denied)" $'sysctl kernel.perf_event_paranoid=1\'\nstatus 1'
+	holds '.verdict == "compute-bound" and .cycles_per_byte_source == "estimated" and
+		.cycles_per_byte > 40 and any(.warnings[]; contains("kernel"))' user-only.json
+}
+
+@test "the benchmark script runs under busybox and keeps perf's own output" {
+	contains "$(head -n 1 table)" modelled
+	awk '$1 == "cpu" && $2 == 16384 && $4 > 40 && $4 < 46 && $6 > 0.9 { cpu = $3 }
+	     $1 == "fpga" && $3 > cpu && cpu { found = 1 } END { exit !found }' table
+	contains "$(cat bench/cpu-16K.txt)" "Performance counter stats"
+	run -0 ascon-prof import --json --threshold 0.5 bench/cpu-16K.txt
+	holds '.runs[0].verdict == "compute-bound"'
+}

@@ -1,0 +1,93 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+# shellcheck disable=SC2154 # bats sets $stderr
+#
+# "make accuracy" scores the verdicts. These check the machinery and its guards.
+
+load ../helpers
+load common
+
+setup_file() {
+	calibrate_once
+}
+
+setup() {
+	need_perf
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
+estimate() {
+	run -0 --separate-stderr ascon-prof stat --json --estimate "$@"
+}
+
+# With a PMU the verdict stands without the estimate, and the reason is a warning.
+given_up() {
+	holds "[.reason] + .warnings | any(contains(\"$1\"))"
+	has_pmu || holds '.verdict == "inconclusive" and .ipc == null and .ipc_source == "none"'
+}
+
+@test "slow arithmetic is compute-bound though its IPC is low, in a shell's children too" {
+	estimate -- sh -c 'known-workload sqrt-chain 16 6; known-workload sqrt-chain 16 6; true'
+	holds '.verdict == "compute-bound" and .ipc < .threshold and .shares.source == "sampled" and
+		.instructions > 12e6 * 8 and .instructions < 12e6 * 25'
+	has_pmu || holds '.ipc_source == "estimated"'
+	contains "$stderr" "running it again under valgrind"
+}
+
+@test "a pointer chase is memory-bound, and under the bandwidth roof" {
+	estimate -- known-workload chase "$(beyond_caches)" "$(($(beyond_caches) / 65536 + 1))"
+	holds '.verdict == "memory-bound" and .shares.memory > 0.5 and
+		.roofline.source == "simulated" and .roofline.intensity < 1 and
+		.roofline.instructions_per_second < .roofline.roof_instructions_per_second'
+}
+
+@test "our hash gets an IPC" {
+	estimate --backend library --size 64k --duration 0.1
+	holds '.verdict == "compute-bound" and .ipc > 0.5 and .roofline.intensity > 20'
+}
+
+@test "a time-limited command is found out" {
+	estimate -- known-workload timed 16 2
+	given_up time-limited
+}
+
+@test "a command that lives in the kernel is not simulated" {
+	estimate -- known-workload system-calls 16 500
+	given_up "in the kernel"
+	[[ $stderr != *valgrind* ]]
+}
+
+@test "a sleeper is not simulated" {
+	estimate -- sh -c 'echo >>log; sleep 0.3'
+	holds '.verdict == "waiting"'
+	same "$(wc -l <log)" 1
+}
+
+@test "a command that runs other code the second time is found out" {
+	estimate -- sh -c '[ -e once ] || known-workload sqrt-chain 16 15; : >once'
+	given_up "did not run under valgrind"
+}
+
+@test "a command that fails the second time is not estimated" {
+	estimate -- sh -c 'mkdir once && known-workload sqrt-chain 16 15'
+	given_up "exited with status 1"
+}
+
+@test "a file on standard input is read again" {
+	echo 15 >steps
+	# shellcheck disable=SC2016 # for the inner shell
+	estimate -- sh -c 'read -r steps && echo "$steps" >>log && [ ! -e once ] &&
+		: >once && known-workload sqrt-chain 16 "$steps"' <steps
+	same "$(cat log)" $'15\n15'
+}
+
+@test "the time limit ends valgrind" {
+	estimate --time-limit 0.1 -- known-workload sqrt-chain 16 15
+	given_up "raise --time-limit"
+}
+
+@test "without valgrind it says so before running anything" {
+	run -1 env PATH="$(path_with ascon-prof perf touch)" ascon-prof stat --estimate -- touch ran
+	contains "$output" "apt install valgrind"
+	[ ! -e ran ]
+}

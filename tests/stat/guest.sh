@@ -1,0 +1,42 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#
+# On the board: save each answer in out/, for board.bats to check.
+set -eu
+
+save() {
+	name=$1
+	shift
+	ascon-prof stat --json "$@" >"out/$name.json"
+}
+
+as_nobody() {
+	su nobody -c "PATH=$PATH ascon-prof stat --json $*"
+}
+
+save no-module --size 16k --duration 0.005
+cp "$HOME/.cache/ascon-hw/calibration.json" out
+modprobe ascon_hw
+
+save cpu --backend cpu --size 256k --duration 0.01
+save fpga --backend fpga --size 256k --duration 0.01
+save default --size 16k --duration 0.005
+save arithmetic -- known-workload arithmetic 16 3
+save chase -- known-workload chase 4096 0.4
+head -c 1048576 /dev/zero >file
+save command -- asconsum --backend fpga file
+
+bench-perf-stat -b "cpu fpga" -s 16K -t 0.005 -o out/bench >out/table
+
+# The same machine, so the same calibration will do.
+cp -r "$HOME/.cache" /tmp
+chmod -R a+rX /tmp/.cache
+echo 3 >/proc/sys/kernel/perf_event_paranoid
+as_nobody -- true 2>out/denied || echo "status $?" >>out/denied
+echo 2 >/proc/sys/kernel/perf_event_paranoid
+as_nobody --backend cpu --size 16k --duration 0.02 >out/user-only.json
+
+board-fault error 100
+save faulty --backend fpga --size 16k --duration 0.005
+bench-perf-stat -b fpga -s 16K -t 0.005 -o faulty 2>out/bench-faulty ||
+	echo "status $?" >>out/bench-faulty

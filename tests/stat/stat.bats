@@ -1,0 +1,199 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+# sanitize: yes
+# shellcheck disable=SC2016,SC2154 # jq and inner shells expand them; bats sets $stderr
+
+load ../helpers
+load common
+
+setup_file() {
+	calibrate_once
+}
+
+setup() {
+	need_perf
+	cd "$BATS_TEST_TMPDIR" || return
+	mkdir tmp
+	export TMPDIR=$PWD/tmp
+}
+
+# No run, good or bad, leaves a file behind.
+teardown() {
+	[ -z "${background:-}" ] || kill "$background" 2>/dev/null || true
+	[ ! -d tmp ] || same "$(find tmp -name 'ascon-prof.*')" ""
+}
+
+# replay FILE ARG...: stat, with FILE as what perf counted.
+replay() {
+	REPLAY=$1 PATH=$BATS_TEST_DIRNAME/replay:$PATH run -0 --separate-stderr \
+		ascon-prof stat --json "${@:2}"
+}
+
+@test "the rules give the right verdicts" {
+	stat-judge
+}
+
+@test "the chase is one cycle, and samples are matched to misses" {
+	stat-instruments
+}
+
+@test "our hash is compute-bound by the sweep, and the text leads with that" {
+	run -0 ascon-prof stat --backend library -a ascon-hash --size 4k --duration 0.1 -o saved.json
+	[[ ${lines[0]} == compute-bound:* ]]
+	[[ $output == *IPC*threshold*"cycles a byte"*Evidence*sweep*Next* ]]
+	holds '.schema == 1 and .verdict == "compute-bound" and .algorithm == "ascon-hash" and
+		.backend == "library" and .driver == null and .size == 4096 and
+		.sweep.ratio > 0.6 and .shares.source == "sweep" and .cycles_per_byte > 2 and
+		(.shares.compute + .shares.memory - 1 | fabs) < 1e-6 and (.samples | length) >= 3 and
+		(.evidence + .warnings | all(type == "string"))' saved.json
+}
+
+@test "set-up is not counted" {
+	run -0 --separate-stderr ascon-prof stat --json --backend library --size 64 --duration 0.01
+	holds '.time.cpu < .time.wall + 0.01'
+}
+
+@test "empty messages have no cycles a byte" {
+	run -0 --separate-stderr ascon-prof stat --json --backend library --size 0 --duration 0.01
+	holds '.verdict == "compute-bound" and .cycles_per_byte == null'
+}
+
+@test "the default is the kernel where that works, else the library, and it says which" {
+	run -0 --separate-stderr ascon-prof stat --json --duration 0.01 --size 1k
+	if asconsum --backend kernel /dev/null; then
+		holds '.backend == "kernel" and (.driver | startswith("ascon-hash256-"))'
+	else
+		holds '.backend == "library" and any(.warnings[]; contains("not the kernel"))'
+		run -1 ascon-prof stat --backend kernel
+		[[ $output != *bound* ]]
+	fi
+}
+
+@test "a command runs once, with its own input, locale and arguments" {
+	LC_ALL=C.UTF-8 run -0 --separate-stderr ascon-prof stat --json -- \
+		sh -c 'echo ran >>log; cat; echo "$LC_ALL $1"' sh "it's" <<<input
+	same "$(cat log)" ran
+	same "$stderr" $'input\nC.UTF-8 it\'s'
+	eval "words=($(jq -r .command <<<"$output"))"
+	same "${words[4]}" "it's"
+}
+
+@test "a sleeper is waiting, and so is one that a shell starts" {
+	run -0 ascon-prof stat -- sleep 0.3
+	[[ ${lines[0]} == waiting:* ]]
+	run -0 --separate-stderr ascon-prof stat --json -- sh -c 'known-workload sleeper 16 0.4; true'
+	holds '.verdict == "waiting" and .shares.waiting > 0.5'
+}
+
+@test "a shell whose child computes is not waiting, even when it is mostly queued" {
+	cpu=$(taskset -cp $$ | sed 's/.*[ ,-]//')
+	taskset -c "$cpu" known-workload timed 16 20 >/dev/null 3>&- &
+	background=$!
+	run -0 --separate-stderr ascon-prof stat --json -- \
+		taskset -c "$cpu" nice -n 3 sh -c 'known-workload sqrt-chain 16 8; true'
+	holds '.verdict != "waiting" and .time.cpu > 0.02 and .time.wall > 2 * .time.cpu'
+}
+
+@test "--pid watches for a set time, children too, and leaves it running" {
+	sh -c 'trap "kill \$!" TERM; known-workload timed 16 20 & wait' >/dev/null 3>&- &
+	background=$!
+	until pgrep -P $background; do sleep 0.01; done
+	run -0 --separate-stderr ascon-prof stat --json --pid $background --duration 0.5
+	holds ".pid == $background and .verdict != \"waiting\" and .time.cpu > 0 and .time.wall >= 0.5"
+	kill -0 $background
+}
+
+@test "--pid on a sleeper that ends stops early" {
+	sleep 1.5 3>&- &
+	background=$!
+	run -0 --separate-stderr ascon-prof stat --json --pid $background --duration 600
+	holds '.verdict == "waiting" and .ipc == null and any(.warnings[]; contains("ended after"))'
+}
+
+@test "a failing workload gives status 1 and no verdict" {
+	run -1 --separate-stderr ascon-prof stat --json -- sh -c 'exit 3'
+	same "$output" ""
+	contains "$stderr" "sh exited with status 3"
+	run -1 ascon-prof stat -- sh -c 'kill -9 $$'
+	contains "$output" "killed by signal 9"
+	run -1 ascon-prof stat -- no-such-command
+	contains "$output" "no such command on the PATH"
+	run -1 ascon-prof stat -- /dev/null
+	contains "$output" "not an executable file"
+	run -1 ascon-prof stat --pid 2147483647
+	contains "$output" "there is no process"
+}
+
+@test "a signal ends the command and perf with it" {
+	ascon-prof stat -- sh -c 'echo $$ >pid; exec sleep 600' 3>&- &
+	background=$!
+	until [ -s pid ]; do sleep 0.01; done
+	children=$(pgrep -d , -P $background)
+	[[ $children == *,* ]]
+	kill $background
+	wait $background || true
+	timeout 20 sh -c "while ps -o state= -p $children | grep -qv Z; do sleep 0.01; done"
+}
+
+@test "wrong usage gives status 2" {
+	for words in '--size 2G' '--size x' '--backend gpu' '-a md5' '--pid 1 true' '--size 1 true' \
+		'--duration 1 true' '--estimate --pid 1' '--time-limit 1 true' --duration=0 --what; do
+		# shellcheck disable=SC2086 # several words
+		run -2 ascon-prof stat $words
+		contains "$output" "ascon-prof stat --help"
+	done
+	run -2 ascon-prof calibrate now
+}
+
+@test "a missing perf and a refusing one each name the fix" {
+	run -1 env PATH="$(path_with ascon-prof)" ascon-prof stat
+	contains "$output" "apt install linux-perf"
+	PATH=$BATS_TEST_DIRNAME/replay:$PATH REPLAY_ERROR="Consider adjusting perf_event_paranoid" \
+		run -1 ascon-prof stat -- touch ran
+	contains "$output" "perf is not permitted"
+	[ ! -e ran ]
+}
+
+@test "with no PMU the counts are null, and it says what --estimate would add" {
+	replay "$BATS_TEST_DIRNAME/replay/no-pmu.csv" -- known-workload arithmetic 16 50
+	holds '.verdict == "inconclusive" and .ipc_source == "none" and .threshold > 0 and
+		[.ipc, .cycles, .instructions] == [null, null, null] and
+		any(.evidence[]; contains("no PMU")) and any(.advice[]; contains("--estimate"))'
+	replay "$BATS_TEST_DIRNAME/replay/not-counted.csv" -- known-workload arithmetic 16 50
+	holds '.verdict == "inconclusive" and any(.warnings[]; contains("not counted"))'
+}
+
+@test "multiplexed counts are flagged, and few misses overrule a low IPC" {
+	replay "$BATS_TEST_DIRNAME/replay/multiplexed-divisions.csv" -- true
+	holds '.verdict == "compute-bound" and .ipc == 0.3 and .ipc_source == "pmu" and
+		.roofline.intensity > 10 and .roofline.source == "pmu" and
+		any(.warnings[]; contains("50% of the time")) and
+		any(.evidence[]; contains("80% of the cycles stalled"))'
+}
+
+@test "on a hybrid CPU the busier kind of core decides, and both are shown" {
+	replay "$BATS_TEST_DIRNAME/replay/hybrid-arithmetic.csv" -- true
+	holds '.verdict == "compute-bound" and .ipc == 3.5 and
+		any(.evidence[]; contains("cpu_atom: IPC 0.50"))'
+}
+
+@test "user-only counts do not judge a command that lives in the kernel" {
+	replay "$BATS_TEST_DIRNAME/replay/user-only.csv" -- known-workload system-calls 16 500
+	holds '.verdict == "inconclusive" and any(.advice[]; contains("perf_event_paranoid"))'
+}
+
+@test "real output of multiplexed and hybrid machines goes through the live path" {
+	need_shared perf-stat
+	replay "$SHARED/perf-stat/03-nnbsp-multiplexed.txt" -- true
+	holds '(.ipc * 1e4 | round) == 21186 and any(.warnings[]; contains("multiplexed"))'
+	replay "$SHARED/perf-stat/05-dot-sep-hybrid-mostly-core.txt" -- true
+	holds '(.ipc * 1e4 | round) == 22188 and any(.evidence[]; contains("cpu_atom: IPC 1.31"))'
+}
+
+@test "this host's PMU tells arithmetic from a pointer chase" {
+	has_pmu || skip "this host has no PMU"
+	run -0 --separate-stderr ascon-prof stat --json -- known-workload arithmetic 16 300
+	holds '.ipc_source == "pmu" and .verdict == "compute-bound"'
+	run -0 --separate-stderr ascon-prof stat --json -- known-workload chase "$(beyond_caches)" 10
+	holds '.ipc_source == "pmu" and .ipc < .threshold and .verdict != "compute-bound"'
+}
