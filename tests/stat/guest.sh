@@ -11,16 +11,14 @@ save() {
 }
 
 as_nobody() {
-	su nobody -c "PATH=$PATH ascon-prof stat --json $*"
+	HOME=/tmp start-stop-daemon -S -c nobody -x "$(command -v ascon-prof)" -- stat --json "$@"
 }
 
-save no-module --size 16k --duration 0.005
+save default --size 16k --duration 0.005
 cp "$HOME/.cache/ascon-hw/calibration.json" out
-modprobe ascon_hw
 
 save cpu --backend cpu --size 256k --duration 0.01
 save fpga --backend fpga --size 256k --duration 0.01
-save default --size 16k --duration 0.005
 save arithmetic -- known-workload arithmetic 16 3
 save chase -- known-workload chase 4096 0.4
 head -c 1048576 /dev/zero >file

@@ -37,10 +37,12 @@ TEST(the_chase_visits_every_line_with_no_common_stride)
 	arena_close(&arena);
 }
 
+typedef ElfW(Phdr) segment_t;
+
 /* The start of this program's code, as linked and in its file. */
-static const ElfW(Phdr) * own_code(void)
+static const segment_t *own_code(void)
 {
-	const ElfW(Phdr) *segment = (const void *)getauxval(AT_PHDR); /* NOLINT: it is an address */
+	const segment_t *segment = (const void *)getauxval(AT_PHDR); /* NOLINT: it is an address */
 
 	while (segment->p_type != PT_LOAD || !(segment->p_flags & PF_X))
 		segment++;

@@ -71,8 +71,8 @@ static struct measurement on_device(double seconds, double core_seconds)
 	return m;
 }
 
-/* The verdict on @m is @bound, and its text has @phrase. Frees @m. */
-static void check(struct measurement m, enum bound bound, const char *phrase)
+/* The verdict on @m is @wanted, and its text has @phrase. Frees @m. */
+static void check(struct measurement m, enum bound wanted, const char *phrase)
 {
 	struct verdict v;
 	size_t len;
@@ -82,8 +82,9 @@ static void check(struct measurement m, enum bound bound, const char *phrase)
 	judge(&m, &v);
 	verdict_print(out, NULL, &m, &v);
 	fclose(out);
-	if (v.bound != bound || !strstr(text, phrase) || strstr(text, "nan") || strstr(text, "inf"))
-		fail_msg("expected %s and '%s' in:\n%s", bound_name(bound), phrase, text);
+	if (v.bound != wanted || !strstr(text, phrase) || strstr(text, "nan") ||
+	    strstr(text, "inf"))
+		fail_msg("expected %s and '%s' in:\n%s", bound_name(wanted), phrase, text);
 	free(text);
 	verdict_free(&v);
 	measurement_free(&m);

@@ -16,7 +16,8 @@
 #include <asconhash.h>
 
 #define LINE_WORDS    8
-#define OPAQUE(value) __asm__ volatile("" : "+r"(value) : : "memory")
+#define OPAQUE(value) ({ __asm__ volatile("" : "+r"(value) : : "memory"); })
+#define BARRIER()     ({ __asm__ volatile("" : : : "memory"); })
 
 #ifdef __x86_64__
 #define WIDEST_VECTORS __attribute__((target_clones("avx2", "default")))
@@ -123,18 +124,23 @@ static double scalar_triad(const struct job *job)
 	double *a = job->reals, *b = a + n, *c = b + n;
 
 	for (uint64_t done = 0; done < job->steps; done += n) {
-		for (size_t i = 0; i < n; i++) {
-			a[i] = b[i] + 3 * c[i];
-			OPAQUE(i);
+		for (size_t i = 0; i < n; i += 8) {
+#pragma GCC unroll 8
+			for (size_t k = i; k < i + 8; k++) {
+				a[k] = b[k] + 3 * c[k];
+				BARRIER();
+			}
 		}
 	}
 	return a[0];
 }
 
+typedef double vector_t __attribute__((vector_size(32)));
+
 WIDEST_VECTORS static double vector_triad(const struct job *job)
 {
 	size_t n = third(job) / 4;
-	double __attribute__((vector_size(32))) *a = (void *)job->reals, *b = a + n, *c = b + n;
+	vector_t *a = (void *)job->reals, *b = a + n, *c = b + n;
 
 	for (uint64_t done = 0; done < job->steps; done += 4 * n) {
 		for (size_t i = 0; i < n; i++)

@@ -34,7 +34,7 @@ bench() {
 @test "the table weighs a hybrid CPU's cores, and shows a dash for what was not counted" {
 	mkdir run
 	echo ascon-hash256 >run/machine
-	echo '{"backend": "cpu", "size": 8, "bytes": 1000, "seconds": 0.001, "user": 0}' |
+	echo '{"backend": "cpu", "size": 8, "bytes": 1000, "cpu": 0.001, "user": 0}' |
 		tee run/a.json | sed 's/cpu/fpga/' >run/b.json
 	printf '%s\n' '  20000 cpu_core/cycles/ (75.00%)' '  40000 cpu_atom/cycles/ (25.00%)' \
 		'  50000 cpu_core/instructions/ (75.00%)' '  50000 cpu_atom/instructions/ (25.00%)' \

@@ -10,11 +10,12 @@
 #include "result.h"
 #include "simulate.h"
 
-#define SAMPLES_FILE "samples.data"
-#define MIN_SAMPLES  50
-#define MIN_SECONDS  0.03 /* of user time, which the kernel knows only to a tick */
-#define OTHER_CODE   0.3 /* of the samples: past this, valgrind ran something else */
-#define REPEATS_TO   0.02 /* fixed work gives the same instruction count to within this */
+#define SAMPLES_FILE  "samples.data"
+#define MIN_SAMPLES   50
+#define MIN_SECONDS   0.03 /* of user time, which the kernel knows only to a tick */
+#define FAULT_SECONDS 4e-6 /* in a virtual machine, with the page cleared */
+#define OTHER_CODE    0.3 /* of the samples: past this, valgrind ran something else */
+#define REPEATS_TO    0.02 /* fixed work gives the same instruction count to within this */
 
 void estimate_prepare(struct estimate *estimate, const struct workload *workload)
 {
@@ -122,6 +123,12 @@ static void read_samples(struct sites *sites)
 	free(path);
 }
 
+/* The first touch of its memory is set-up, and can be left out if it is not nearly all. */
+static bool mostly_in_kernel(const struct measurement *m)
+{
+	return m->system - m->page_faults * FAULT_SECONDS > m->user || m->system > 4 * m->user;
+}
+
 static bool worth_simulating(struct measurement *m)
 {
 	struct verdict so_far;
@@ -130,7 +137,7 @@ static bool worth_simulating(struct measurement *m)
 	verdict_free(&so_far);
 	if (so_far.bound == WAITING || so_far.bound == DEVICE_BOUND)
 		return false;
-	if (m->system > m->user && m->cpu >= MIN_SECONDS)
+	if (mostly_in_kernel(m) && m->cpu >= MIN_SECONDS)
 		give_up(m, "%.0f%% of its CPU time is in the kernel, which valgrind cannot see",
 			100 * m->system / (m->user + m->system));
 	else if (user_seconds(m) < MIN_SECONDS)

@@ -28,6 +28,7 @@ void measurement_init(struct measurement *m, enum subject subject)
 		.system = NAN,
 		.blocked = NAN,
 		.threads = NAN,
+		.page_faults = NAN,
 		.bytes = NAN,
 		.messages = NAN,
 		.sweep = NAN,

@@ -18,7 +18,7 @@
 #endif
 
 /* The compiler must have this value in a register here, and then forget what it is. */
-#define OPAQUE(value) __asm__ volatile("" : "+r"(value))
+#define OPAQUE(value) ({ __asm__ volatile("" : "+r"(value)); })
 #define TIMES_4(code) ({ code, code, code, code; })
 #define ADD(sum, k)           \
 	({                    \

@@ -348,7 +348,7 @@ bool await_line(int fd)
 
 bool send_line(int fd, const char *line)
 {
-	void (*old)(int) = signal(SIGPIPE, SIG_IGN);
+	sighandler_t old = signal(SIGPIPE, SIG_IGN);
 	bool sent = dprintf(fd, "%s\n", line) > 0;
 
 	signal(SIGPIPE, old);

@@ -131,6 +131,9 @@ double sites_read_callgrind(struct sites *sites, FILE *input, const struct site_
 	return instructions;
 }
 
+typedef ElfW(Ehdr) elf_header_t;
+typedef ElfW(Phdr) elf_segment_t;
+
 struct mapping {
 	uint64_t start, len, linked; /* @linked is @start as linked */
 	uint32_t object;
@@ -141,8 +144,8 @@ static bool linked_address(const char *path, uint64_t offset, uint64_t *linked)
 {
 	FILE *file = *path == '/' ? fopen(path, "re") : NULL;
 	bool found = false;
-	ElfW(Phdr) segment;
-	ElfW(Ehdr) header;
+	elf_segment_t segment;
+	elf_header_t header;
 
 	if (!file)
 		return false;
@@ -239,6 +242,11 @@ double sites_unsimulated(struct sites *sites)
 	return samples / all_samples(sites);
 }
 
+static bool streams(const struct site *site)
+{
+	return site->count[SITE_UNFORESEEN] < site->count[SITE_L2_MISSES] / 4;
+}
+
 /* The most seconds that a site's misses can have cost: for sure, or at a stretch. */
 static double worth(const struct site *site, const struct calibration *c, bool stretch, bool l1_too)
 {
@@ -247,7 +255,7 @@ static double worth(const struct site *site, const struct calibration *c, bool s
 	double near = fmax(0, count[SITE_L2_MISSES] - reads - writes);
 	double seconds;
 
-	if (count[SITE_UNFORESEEN] < count[SITE_L2_MISSES] / 4)
+	if (streams(site))
 		seconds = (reads / c->bandwidth + writes / c->write_bandwidth +
 			   near / c->cache_bandwidth) *
 			  c->line * (stretch ? BANDWIDTH_SLACK : 1);
@@ -264,7 +272,7 @@ static double worth(const struct site *site, const struct calibration *c, bool s
 static double stalled_share(const struct sites *sites, const struct calibration *c, double seconds,
 			    bool stretch, bool l1_too)
 {
-	size_t skid = stretch ? DOUBTFUL_SKID : SURE_SKID;
+
 	double *left = xcalloc(sites->count, sizeof(*left)), stalled = 0;
 
 	for (size_t i = 0; i < sites->count; i++)
@@ -272,6 +280,8 @@ static double stalled_share(const struct sites *sites, const struct calibration 
 	for (size_t i = 0; i < sites->count; i++) {
 		const struct site *site = &sites->site[i];
 		double budget = worth(site, c, stretch, l1_too) / seconds;
+		/* Past a prefetched load lies the arithmetic that it feeds. */
+		size_t skid = stretch && !streams(site) ? DOUBTFUL_SKID : SURE_SKID;
 
 		for (size_t k = i; k <= i + skid && k < sites->count; k++) {
 			double taken = fmin(budget, left[k]);

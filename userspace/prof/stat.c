@@ -120,6 +120,7 @@ static void take_run(struct measurement *m, const struct workload_run *run)
 	m->system = run->system;
 	m->blocked = run->blocked;
 	m->threads = run->threads;
+	m->page_faults = (double)run->page_faults;
 	if (isnan(m->cpu))
 		m->cpu = m->user + m->system;
 	m->bytes = reported(run, "bytes");

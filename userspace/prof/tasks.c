@@ -80,7 +80,7 @@ static void list_processes(struct task_tree *tree)
 	size_t count = 0;
 
 	if (!proc)
-		die("cannot read /proc; mount it with 'mount -t proc proc /proc'");
+		die("cannot read /proc; mount it with 'mount -t proc none /proc'");
 	for (pid_t pid = next_pid(proc); pid; pid = next_pid(proc)) {
 		const struct task *known = find(tree, pid);
 		long long field[FIELDS];

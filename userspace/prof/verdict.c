@@ -17,11 +17,11 @@ struct trial {
 };
 
 /* Returns true, as a rule does that has decided. */
-PRINTF_LIKE(3) static bool decide(const struct trial *t, enum bound bound, const char *format, ...)
+PRINTF_LIKE(3) static bool decide(const struct trial *t, enum bound answer, const char *format, ...)
 {
 	va_list args;
 
-	t->v->bound = bound;
+	t->v->bound = answer;
 	va_start(args, format);
 	vsnprintf(t->v->reason, sizeof(t->v->reason), format, args);
 	va_end(args);
@@ -354,7 +354,7 @@ void verdict_free(struct verdict *v)
 	json_decref(v->advice);
 }
 
-const char *bound_name(enum bound bound)
+const char *bound_name(enum bound which)
 {
 	static const char *const names[] = {
 		[INCONCLUSIVE] = "inconclusive", [COMPUTE_BOUND] = "compute-bound",
@@ -362,7 +362,7 @@ const char *bound_name(enum bound bound)
 		[WAITING] = "waiting",
 	};
 
-	return names[bound];
+	return names[which];
 }
 
 const char *ipc_source_name(enum ipc_source source)

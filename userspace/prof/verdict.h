@@ -46,7 +46,7 @@ struct measurement {
 
 	double wall, cpu, user, system;
 	double blocked; /* with no thread running or ready; if unknown, wall less CPU time */
-	double threads;
+	double threads, page_faults;
 
 	/* Our hash */
 	bool device_asked;
@@ -114,7 +114,7 @@ void verdict_free(struct verdict *v);
 /* Whether finding where it stalls, which takes a second simulation, could change the verdict. */
 bool verdict_needs_stalls(const struct measurement *m);
 
-const char *bound_name(enum bound bound);
+const char *bound_name(enum bound which);
 const char *ipc_source_name(enum ipc_source source);
 
 /* @title names the workload, and may be NULL. */

@@ -158,7 +158,8 @@ static void warn_of_device(const struct measurement *m, const struct facts *f, j
 
 static void add_warnings(const struct measurement *m, const struct facts *f, struct verdict *v)
 {
-	bool low = v->ipc<m->threshold, high = v->ipc> m->threshold;
+	bool low = v->ipc < m->threshold;
+	bool high = v->ipc > m->threshold;
 
 	if (v->bound == COMPUTE_BOUND && low)
 		json_append_text(
@@ -186,7 +187,7 @@ static void add_warnings(const struct measurement *m, const struct facts *f, str
 			v->warnings,
 			"it was off the CPU for %.0f%% of the time; the verdict is about the rest",
 			100 * f->waiting);
-	if (m->wall - m->blocked > 1.5 * m->cpu + 0.05)
+	if (m->wall - m->blocked > 1.5 * m->cpu + 0.05 && m->ipc_source != IPC_MODELLED)
 		json_append_text(
 			v->warnings,
 			"the machine is busy: it was queued for a CPU for %.0f%% of the time, and "

@@ -44,7 +44,7 @@ static void derive_device(const struct measurement *m, struct facts *f)
 	if (m->device.bytes > m->bytes) {
 		f->device_shared = true;
 		seconds *= m->bytes / m->device.bytes;
-	} else if (seconds > 1.1 * m->system + TICKS) {
+	} else if (seconds > 1.1 * f->kernel * m->cpu + TICKS) {
 		f->device_shared = true;
 		seconds = NAN;
 	}

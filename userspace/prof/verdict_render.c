@@ -201,7 +201,7 @@ void verdict_to_json(json_t *result, const struct measurement *m, const struct v
 	set_count(result, "cycles", withdrawn ? NAN : m->cycles);
 	set_real(result, "cycles_per_byte", v->cycles_per_byte);
 	set_text(result, "cycles_per_byte_source", v->cycles_per_byte_source);
-	set_real(result, "bytes_per_second", m->bytes / m->wall);
+	set_real(result, "bytes_per_second", m->bytes / m->cpu);
 	json_object_set(result, "evidence", v->evidence);
 	json_object_set(result, "warnings", v->warnings);
 	json_object_set(result, "advice", v->advice);

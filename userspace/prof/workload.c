@@ -166,7 +166,7 @@ void workload_args(const struct workload *workload, uint64_t messages, struct ar
 		return;
 	}
 	if (readlink("/proc/self/exe", self, sizeof(self) - 1) < 0)
-		die("cannot read /proc; mount it with 'mount -t proc proc /proc'");
+		die("cannot read /proc; mount it with 'mount -t proc none /proc'");
 	args_add(args, self, "workload");
 	if (messages)
 		args_addf(args, "--messages=%" PRIu64, messages);

@@ -47,10 +47,11 @@ enum {
 	OPTION_DURATION
 };
 
+/* These come first in a table of options. */
 /* clang-format off */
 #define WORKLOAD_SHORT_OPTIONS "a:"
 #define WORKLOAD_LONG_OPTIONS \
-	{ "algorithm", required_argument, NULL, 'a' }, \
+	[0] = { "algorithm", required_argument, NULL, 'a' }, \
 	{ "backend", required_argument, NULL, OPTION_BACKEND }, \
 	{ "size", required_argument, NULL, OPTION_SIZE }, \
 	{ "pid", required_argument, NULL, OPTION_PID }, \
@@ -82,6 +83,7 @@ struct workload_run {
 	/* From workload_run(), for the counted part alone. Seconds; NAN is unknown. */
 	double wall, user, system;
 	double blocked; /* with no thread running or ready to run */
+	long page_faults; /* a command's */
 	unsigned int threads; /* the most seen running or ready at one time */
 	bool ended_early; /* a watched process */
 	struct ascon_counters device; /* the counters' rise, and the other fields as at the end */

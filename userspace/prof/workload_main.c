@@ -12,10 +12,12 @@
 #include "machine.h"
 #include "probes.h"
 #include "result.h"
+#include "stopwatch.h"
 #include "workload.h"
 
 #define PATTERN_BYTES 64
-#define SWEEP_BYTES   (256 << 10) /* a longer message costs the same for each byte */
+#define SWEEP_BYTES   (64 << 10) /* a longer message costs the same for each byte */
+#define SWEEP_PAIRS   41
 #define SAMPLES	      20
 
 static const char help[] =
@@ -65,11 +67,10 @@ static void expect(struct messages *messages, enum ascon_algorithm algorithm, si
 		die("the library cannot hash with %s", ascon_algorithm_name(algorithm));
 }
 
-/* Returns the time that they took on @clock. */
-static double hash_messages(struct messages *messages, uint64_t count, clockid_t clock)
+static void hash_messages(struct messages *messages, uint64_t count)
 {
 	size_t stride = (messages->len + PATTERN_BYTES - 1) / PATTERN_BYTES * PATTERN_BYTES;
-	double start = clock_seconds(clock);
+
 	uint8_t digest[ASCON_HASH_BYTES];
 
 	while (count--) {
@@ -86,14 +87,29 @@ static double hash_messages(struct messages *messages, uint64_t count, clockid_t
 			    ascon_hasher_driver(messages->hasher) ?: "the library");
 		messages->next += stride;
 	}
-	return clock_seconds(clock) - start;
+}
+
+static void start_watch(struct stopwatch *watch, const struct messages *messages)
+{
+	stopwatch_open(watch, ascon_hasher_driver(messages->hasher));
+	stopwatch_start(watch);
+}
+
+static double cpu_seconds_for(struct messages *messages, uint64_t count)
+{
+	struct stopwatch watch;
+
+	start_watch(&watch, messages);
+	hash_messages(messages, count);
+	stopwatch_stop(&watch);
+	return watch.cpu_seconds;
 }
 
 /* Warm up, and find how many take about @seconds. */
 static uint64_t batch_for(struct messages *messages, double seconds)
 {
 	for (uint64_t count = 1;; count *= 4) {
-		double took = hash_messages(messages, count, CLOCK_THREAD_CPUTIME_ID);
+		double took = cpu_seconds_for(messages, count);
 
 		if (took >= seconds / 4)
 			return (uint64_t)ceil((double)count * seconds / took);
@@ -110,15 +126,15 @@ static int by_value(const void *a, const void *b)
 /*
  * The time with the data in memory over that with it in the cache. Pages that were never written
  * are all the kernel's one zero page, so the cached side has the same calls and lengths, and
- * Ascon's work does not depend on the data. Adjacent pairs see the same load and clock.
+ * Ascon's work does not depend on the data. The two runs of a pair see the same load and clock.
  */
 static double sweep(struct messages *messages, enum ascon_algorithm algorithm)
 {
 	size_t len = messages->len < SWEEP_BYTES ? messages->len : SWEEP_BYTES;
 	struct messages cold = *messages, hot = { messages->hasher, .span = len };
-	size_t pairs = machine_board() ? 1 : 31;
+	size_t pairs = machine_board() ? 3 : SWEEP_PAIRS;
 	void *zeros = map_memory(SWEEP_BYTES, PAGES_SMALL);
-	double ratio[31];
+	double ratio[SWEEP_PAIRS];
 	uint64_t count;
 
 	hot.buffer = zeros;
@@ -126,10 +142,10 @@ static double sweep(struct messages *messages, enum ascon_algorithm algorithm)
 	expect(&cold, algorithm, len);
 	/* The start was just hashed, and the end was written last. */
 	cold.next = cold.span / 2 / PATTERN_BYTES * PATTERN_BYTES;
-	count = batch_for(&hot, 0.002);
+	count = batch_for(&hot, 0.001);
 	for (size_t i = 0; i < pairs; i++) {
-		ratio[i] = hash_messages(&cold, count, CLOCK_THREAD_CPUTIME_ID);
-		ratio[i] /= hash_messages(&hot, count, CLOCK_THREAD_CPUTIME_ID);
+		ratio[i] = cpu_seconds_for(&cold, count);
+		ratio[i] /= cpu_seconds_for(&hot, count);
 	}
 	messages->next = cold.next;
 	unmap_memory(zeros, SWEEP_BYTES);
@@ -148,9 +164,9 @@ static uint8_t *patterned_buffer(size_t span)
 	return buffer;
 }
 
-static double seconds_between(struct timeval from, struct timeval to)
+static json_t *seconds_between(struct timeval from, struct timeval to)
 {
-	return timeval_seconds(to) - timeval_seconds(from);
+	return json_real(timeval_seconds(to) - timeval_seconds(from));
 }
 
 /* Batches of @batch until the time is up, and three at least if that takes under five seconds. */
@@ -159,27 +175,32 @@ static void counted_loop(struct messages *messages, uint64_t batch, double durat
 {
 	json_t *samples = json_array();
 	struct rusage before, after;
+	struct stopwatch watch;
 	double elapsed = 0;
 	uint64_t done = 0;
 
 	tell(control, "enable");
 	getrusage(RUSAGE_SELF, &before);
+	start_watch(&watch, messages);
 	do {
-		double took = hash_messages(messages, batch, CLOCK_MONOTONIC);
+		double earlier = elapsed;
 
-		json_array_append_new(samples, json_real(took / (double)batch));
-		elapsed += took;
+		hash_messages(messages, batch);
+		elapsed = clock_seconds(CLOCK_MONOTONIC) - watch.start;
+		json_array_append_new(samples, json_real((elapsed - earlier) / (double)batch));
 		done += batch;
 	} while (elapsed < duration || (duration && done < 3 * batch && elapsed < 5));
+	stopwatch_stop(&watch);
 	getrusage(RUSAGE_SELF, &after);
 	tell(control, "disable");
 
-	json_object_update_new(
-		report,
-		json_pack("{s:I, s:I, s:f, s:f, s:f, s:o}", "messages", (json_int_t)done, "bytes",
-			  (json_int_t)done * (json_int_t)messages->len, "seconds", elapsed, "user",
-			  seconds_between(before.ru_utime, after.ru_utime), "system",
-			  seconds_between(before.ru_stime, after.ru_stime), "samples", samples));
+	json_object_set_new(report, "messages", json_integer((json_int_t)done));
+	json_object_set_new(report, "bytes", json_integer((json_int_t)(done * messages->len)));
+	json_object_set_new(report, "seconds", json_real(elapsed));
+	json_object_set_new(report, "cpu", json_real(watch.cpu_seconds));
+	json_object_set_new(report, "user", seconds_between(before.ru_utime, after.ru_utime));
+	json_object_set_new(report, "system", seconds_between(before.ru_stime, after.ru_stime));
+	json_object_set_new(report, "samples", samples);
 }
 
 /* The messages fill more than the caches hold, so each comes from memory as real data would. */

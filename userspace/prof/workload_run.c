@@ -174,6 +174,7 @@ void workload_run(const struct workload *workload, struct workload_run *run)
 
 	if (workload->kind == WORKLOAD_COMMAND) {
 		check_status(workload, reap(run->pid, &usage));
+		run->page_faults = usage.ru_minflt;
 		run->user = timeval_seconds(usage.ru_utime);
 		run->system = timeval_seconds(usage.ru_stime);
 	}
