@@ -8,12 +8,12 @@
 #include <pthread.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 
 #include "machine.h"
 #include "probes.h"
 #include "race.h"
 #include "result.h"
+#include "stopwatch.h"
 
 #define SIZE_MAX_BYTES	(1UL << 30)
 #define BUSY_LOAD	10 /* percent */
@@ -27,8 +27,11 @@ struct pace {
 };
 
 static const struct pace real_pace = { 15, 5, 0.01, 1.5, 32 << 20 };
-/* A second on the virtual board is up to a minute on its host, and has next to no noise. */
-static const struct pace board_pace = { 5, 3, 0.001, 0.015, 1 << 20 };
+/*
+ * A second on the virtual board is up to a minute on its host. Its only noise is the timer's
+ * tick, which most short samples miss.
+ */
+static const struct pace board_pace = { 5, 3, 0.0002, 0.015, 1 << 20 };
 
 static const struct pace *default_pace(void)
 {
@@ -86,32 +89,20 @@ struct worker {
 	pthread_barrier_t *line;
 	pthread_t thread;
 	uint64_t warm_calls, calls;
-	double start, end, cpu_seconds;
-	bool slept;
+	struct stopwatch watch;
 };
-
-static long voluntary_switches(void)
-{
-	struct rusage usage;
-
-	return getrusage(RUSAGE_THREAD, &usage) ? 0 : usage.ru_nvcsw;
-}
 
 static void *work(void *argument)
 {
 	struct worker *worker = argument;
-	long switches;
 
+	stopwatch_open(&worker->watch, worker->runner.contestant->kind == CONTESTANT_HASHER);
 	runner_run(&worker->runner, worker->warm_calls);
 	pthread_barrier_wait(worker->line);
 
-	switches = voluntary_switches();
-	worker->cpu_seconds = -clock_seconds(CLOCK_THREAD_CPUTIME_ID);
-	worker->start = clock_seconds(CLOCK_MONOTONIC);
+	stopwatch_start(&worker->watch);
 	runner_run(&worker->runner, worker->calls);
-	worker->end = clock_seconds(CLOCK_MONOTONIC);
-	worker->cpu_seconds += clock_seconds(CLOCK_THREAD_CPUTIME_ID);
-	worker->slept = voluntary_switches() != switches;
+	stopwatch_stop(&worker->watch);
 	return NULL;
 }
 
@@ -178,10 +169,10 @@ static struct sample take_sample(struct heat *heat)
 	run_counted(heat, workers);
 
 	for (struct worker *worker = workers; worker < workers + heat->threads; worker++) {
-		start = fmin(start, worker->start);
-		end = fmax(end, worker->end);
-		sample.cpu_seconds += worker->cpu_seconds;
-		sample.slept |= worker->slept;
+		start = fmin(start, worker->watch.start);
+		end = fmax(end, worker->watch.end);
+		sample.cpu_seconds += worker->watch.cpu_seconds;
+		sample.slept |= worker->watch.slept;
 		if (!contestant->rejection)
 			contestant->rejection = runner_check(&worker->runner, heat->expected);
 		runner_close(&worker->runner);
