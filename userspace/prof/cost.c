@@ -11,9 +11,9 @@
 #define ACCESSES_PER_CHUNK 26
 #define ACCESSES_PER_BLOCK 2
 #define CLOCKS_PER_ACCESS  2 /* the least that the AXI4-Lite slave takes */
-/* The driver's own work, counted on arm64: its loop, and claiming, timing and wiping. */
+/* The driver's own work, as timed on the arm64 board: its loop; claiming, timing and wiping. */
 #define INSTRUCTIONS_PER_BLOCK 6
-#define INSTRUCTIONS_PER_CHUNK 300
+#define INSTRUCTIONS_PER_CHUNK 400
 
 /* Lines that cross beyond this many chunks are parallel for any purpose. */
 #define CHUNKS_MAX (1 << 18)

@@ -141,7 +141,7 @@ static json_t *describe_size(const struct study *study, size_t index, bool predi
 		/* A prediction takes the fit of every side, so that noise is not read as a gain. */
 		const struct heat *heat = predicted ? NULL : study_heat(study, side, index);
 
-		seconds[side] = heat ? 1 / heat->cpu.typical : cost_at(&study->costs[side], size);
+		seconds[side] = heat ? 1 / heat->cpu.highest : cost_at(&study->costs[side], size);
 		set_number(times, side_names[side], seconds[side]);
 		if (heat)
 			json_object_set_new(samples, side_names[side],

@@ -2,8 +2,8 @@
 /*
  * Find the costs of the three sides, by timing them or by predicting them.
  *
- * Times are CPU time. The driver never sleeps, so that is the whole cost, without what other
- * processes took.
+ * Times are CPU time, which is the whole cost since the driver never sleeps. Each is the best of
+ * its samples: where the two lines are nearly parallel, one interrupt would move their crossing far.
  */
 
 #include <errno.h>
@@ -50,7 +50,7 @@ static void fit_side(struct study *study, enum side side)
 	double seconds[RACE_SIZES_MAX], error = 0;
 
 	for (size_t i = 0; i < study->sizes.count; i++)
-		seconds[i] = 1 / study_heat(study, side, i)->cpu.typical;
+		seconds[i] = 1 / study_heat(study, side, i)->cpu.highest;
 	study->costs[side] =
 		cost_fit(study->sizes.values, seconds, study->sizes.count, side != SIDE_LIBRARY);
 	study->sources[side] = machine_timing();
@@ -156,7 +156,7 @@ void study_measure(struct study *study)
 
 	cpu = study_heat(study, SIDE_CPU, study->sizes.count - 1);
 	fpga = study_heat(study, SIDE_FPGA, study->sizes.count - 1);
-	speedup = fpga->cpu.typical / cpu->cpu.typical;
+	speedup = fpga->cpu.highest / cpu->cpu.highest;
 	if (fmax(speedup, 1 / speedup) < fmax(1.02, ratio_margin(&cpu->cpu, &fpga->cpu, 0.05)))
 		json_append_text(
 			study->warnings,

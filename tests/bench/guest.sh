@@ -1,0 +1,27 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#
+# guest.sh BUS_NS: gather on the board what board.bats then judges.
+set -eu
+
+prof() {
+	ascon-prof "$@" >/dev/null
+}
+
+# Without the module, a prediction has only the library and a local socket to go by.
+mv /lib/modules /lib/modules.away
+prof offload --bus-ns "$1" -o out/unloaded.json
+mv /lib/modules.away /lib/modules
+
+modprobe -a ascon_hw algif_hash crypto_user
+prof offload --bus-ns "$1" -o out/predicted.json
+prof offload -o out/measured.json
+prof bench --size 64K -o out/bench.json
+[ "$1" = 40 ] || exit 0
+
+ascon-prof report out/measured.json -o out/report.html >/dev/null
+board-fault flip
+prof bench --backend cpu,fpga --size 1K -o out/flip.json || true
+board-fault error
+prof bench --backend fpga --size 1K -o out/fallback.json
+prof offload --samples 1 2>out/fallback.txt || echo "status $?" >>out/fallback.txt
