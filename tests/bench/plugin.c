@@ -17,10 +17,6 @@
 #define FAULT
 #endif
 
-int ascon_digest(unsigned char *out, const unsigned char *in, size_t len);
-int crypto_hash(unsigned char *out, const unsigned char *in, unsigned long long len);
-void ascon_hash(uint32_t *digest, uint32_t *message, uint8_t mlen);
-
 int ascon_digest(unsigned char *out, const unsigned char *in, size_t len)
 {
 	struct ascon_sponge sponge;

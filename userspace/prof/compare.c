@@ -173,7 +173,7 @@ static void tell_difference(json_t *list, const char *lead, json_t *const object
 	size_t flags = JSON_ENCODE_ANY | JSON_REAL_PRECISION(3);
 	char *texts[2];
 
-	if (a == b || json_equal(a, b))
+	if (a == b || json_equal(a, b) || number_at(objects[0], key) == number_at(objects[1], key))
 		return;
 	texts[0] = json_dumps(a ?: json_null(), flags);
 	texts[1] = json_dumps(b ?: json_null(), flags);

@@ -73,14 +73,17 @@ static void add_offload(struct figures *figures, const char *path, const json_t 
 	const json_t *samples = json_object_get(row, "samples");
 	double size = number_at(row, "size");
 
-	for (size_t i = 0; i < ARRAY_SIZE(sides); i++)
-		add(figures, path,
-		    (struct figure){
-			    .name = xasprintf("%s, %s", sides[i], exact_size(size).text),
-			    .unit = "B/s",
-			    .value = size / number_at(seconds, sides[i]),
-			    .noise = noise_of(json_object_get(samples, sides[i]), path),
-		    });
+	for (size_t i = 0; i < ARRAY_SIZE(sides); i++) {
+		struct figure figure = {
+			.name = xasprintf("%s, %s", sides[i], exact_size(size).text),
+			.unit = "B/s",
+			.noise = noise_of(json_object_get(samples, sides[i]), path),
+		};
+
+		/* "seconds" has the best sample, and the interval is for the typical one. */
+		figure.value = size * (figure.noise.typical ?: 1 / number_at(seconds, sides[i]));
+		add(figures, path, figure);
+	}
 }
 
 static void add_stat(struct figures *figures, const char *path, const json_t *run, char *name)
@@ -143,8 +146,7 @@ struct figures figures_of(const json_t *result, const char *path)
 			add_stat(&figures, path, row, xasprintf("run %zu", i + 1));
 	} else if (figures.shares) {
 		json_array_foreach(json_object_get(result, "functions"), i, row)
-			add_hot(&figures, path, row,
-				number_at(json_object_get(result, "sampling"), "samples"));
+			add_hot(&figures, path, row, number_at(result, "samples"));
 	} else {
 		die("%s comes from '%s': give results of bench, offload, stat, import or hot", path,
 		    printable(kind).text);

@@ -1,17 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* ascon-prof report: saved results in a page that draws them. The page is in userspace/report. */
 
+#include <fnmatch.h>
 #include <string.h>
 
 #include "commands.h"
 #include "fields.h"
+#include "report.h"
 #include "saved.h"
 
-#define FILES_MAX	64
-#define RESULTS_GO_HERE "@RESULTS@"
-
-/* Empty in a build without D3. */
-extern const char report_page[];
+#define FILES_MAX 64
 
 static const char help[] =
 	"usage: ascon-prof report FILE.json... -o FILE.html\n"
@@ -104,6 +102,9 @@ int cmd_report(int argc, char **argv)
 		usage_error("a page takes at most %d results", FILES_MAX);
 	for (int i = optind; i < argc; i++)
 		check_not_input(path, argv[i]);
+	/* "report -o *.json" is an easy slip. */
+	if (fnmatch("*.json", path, FNM_CASEFOLD) == 0)
+		usage_error("-o %s looks like a saved result: name the page FILE.html", path);
 	if (!report_page[0])
 		die("this ascon-prof was built without D3, which draws the page: install libjs-d3 and "
 		    "run make again, or take the results to a machine that has a full build");

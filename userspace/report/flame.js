@@ -32,7 +32,7 @@ function layOut(node, start, depth, least, placed) {
 	return placed;
 }
 
-// Warm and steady for a name, and blue for what is not a function, such as "[waiting]".
+// Warm and steady for a name, and blue for what has no function's name, such as "[waiting]".
 function frameColour(name) {
 	const hash = [...name.slice(0, 64)].reduce((sum, each) => (sum * 31 + each.codePointAt(0)) % 997, 0);
 

@@ -44,9 +44,10 @@ function drawAxes(svg, x, y, axes) {
 
 function drawMarks(svg, x, marks) {
 	const floor = PLOT.height - PLOT.bottom;
+	const flip = marks.some(mark => x(mark.x) > PLOT.width * 0.6);
 
-	marks.forEach((mark, index) => {
-		const flip = x(mark.x) > PLOT.width * 0.6;
+	// In this order a label is drawn over the line that it crosses.
+	[...marks].sort((a, b) => flip ? a.x - b.x : b.x - a.x).forEach((mark, index) => {
 		const group = svg.append("g").attr({ class: "mark", transform: `translate(${x(mark.x)},0)` });
 
 		group.append("line").attr({ y1: PLOT.top, y2: floor });
@@ -56,7 +57,7 @@ function drawMarks(svg, x, marks) {
 	});
 }
 
-// A series is { name, colour, points: [[x, y]...], dashed, bare }, and a mark { name, x }.
+// A series is { name, colour, points: [[x, y]...], dashed, broad, bare }, and a mark { name, x }.
 function plot(parent, axes, allSeries, marks = []) {
 	const series = allSeries
 		.map(each => ({ ...each, points: each.points.filter(point => point.every(positive)) }))
@@ -86,6 +87,8 @@ function plot(parent, axes, allSeries, marks = []) {
 			d: d3.svg.line().x(point => x(point[0])).y(point => y(point[1]))(each.points),
 			stroke: each.colour,
 			"stroke-dasharray": each.dashed ? "5 4" : null,
+			"stroke-width": each.broad ? 6 : 2,
+			opacity: each.broad ? 0.5 : 1,
 		});
 		group.selectAll("circle").data(each.bare ? [] : each.points).enter().append("circle")
 			.attr({ cx: point => x(point[0]), cy: point => y(point[1]), fill: each.colour })
@@ -117,6 +120,8 @@ function plotBench(parent, bench, offload) {
 			name: values[0].threads > fewest ? `${key} (dashed)` : key,
 			colour: colourOf(values[0].backend),
 			dashed: values[0].threads > fewest,
+			// These choose one of the others, whose line would hide theirs.
+			broad: ["kernel", "auto"].includes(values[0].backend),
 			points: values.map(row => [row.size, row.bytes_per_second]),
 		}));
 
@@ -153,5 +158,5 @@ function plotRoofline(parent, peak, bandwidth, workloads) {
 		x: { title: "instructions for each byte from memory", format: figure },
 		y: { title: "instructions a second", format: figure },
 	}, [roof, ...workloads.map(each => ({ ...each, points: [[each.x, each.y]] }))],
-	[{ x: ridge, name: "the ridge: memory limits to its left, the core to its right" }]);
+	[{ x: ridge, name: `ridge: ${figure(ridge)}` }]);
 }

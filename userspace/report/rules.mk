@@ -7,10 +7,15 @@ D3 ?= /usr/share/javascript/d3/d3.min.js
 D3_LICENCE ?= /usr/share/doc/libjs-d3/copyright
 
 report-scripts := $(addprefix userspace/report/,text.js plots.js flame.js views.js)
-# Two names, because a package that is installed later has files older than our build.
-report-page := $(O)/obj/report/$(if $(word 2,$(wildcard $(D3) $(D3_LICENCE))),page,no-page)
+# A package's files are older than our build, so times cannot tell that it has come or gone.
+report-kind := $(if $(word 2,$(wildcard $(D3) $(D3_LICENCE))),page,no-page)
+report-page := $(O)/obj/report/$(report-kind)
 
-$(O)/bin/ascon-prof: $(report-page).o
+$(O)/bin/ascon-prof: $(report-page).o $(if $(wildcard $(report-page).chosen),,report-choice)
+
+.PHONY: report-choice
+report-choice: $(report-page).o
+	$(Q)rm -f $(<D)/*.chosen && touch $(report-page).chosen
 
 $(O)/obj/report/page.html: userspace/report/page.html userspace/report/page.css \
 			   $(report-scripts) $(wildcard $(D3) $(D3_LICENCE))

@@ -20,10 +20,10 @@ function figure(value, unit = "") {
 function size(bytes) {
 	if (!known(bytes))
 		return "–";
-	const power = Math.min(4, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
+	const [scale, unit] = [[2 ** 30, "GiB"], [2 ** 20, "MiB"], [1024, "KiB"]]
+		.find(([least]) => bytes >= least && (bytes % least === 0 || bytes > 100 * least)) ?? [1, "B"];
 
-	return `${Number((bytes / 1024 ** power).toPrecision(4))} ` +
-		["B", "KiB", "MiB", "GiB", "TiB"][power];
+	return `${Math.round(bytes / scale)}\u00a0${unit}`;
 }
 
 function duration(seconds) {

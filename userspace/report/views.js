@@ -3,7 +3,7 @@
 
 const { title, results } = JSON.parse(document.getElementById("results").textContent);
 
-const SHARE_COLOURS = { compute: "#0072b2", memory: "#e69f00", device: "#d55e00", waiting: "#888888" };
+const SHARE_COLOURS = { compute: "#0072b2", memory: "#009e73", device: "#d55e00", waiting: "#888888" };
 
 const ofKind = kind => results.filter(result => result.kind === kind);
 const origin = (result, source = result.machine?.timing) => [source, result.file].filter(Boolean).join(" · ");
@@ -119,8 +119,11 @@ function showOffload(offload) {
 
 function showOffloadPoint(answer, point) {
 	say(answer, point.name, "answer");
-	say(answer, `${percent(point.total_percent)} of the time` + (known(point.amdahl_ceiling) ?
-		`, so the whole can become at most ${figure(point.amdahl_ceiling)} times as fast.` : "."));
+	say(answer, `${percent(point.total_percent)} of the time` +
+		(point.core ? `, with its work in ${point.core}.` : "."));
+	// With no sample outside it, the samples only show that the ceiling is high.
+	say(answer, `Amdahl ceiling: ${point.total_percent > 99.99 ? "over " : ""}` +
+		`${figure(point.amdahl_ceiling)}×`);
 }
 
 function showHot(hot) {
@@ -175,7 +178,7 @@ function showRooflines() {
 	for (const { values } of d3.nest().key(machineOf).entries(roofed)) {
 		const chart = card("plots", "Roofline", origin(values[0])), roof = roofOf(values[0]);
 		const workloads = values.filter(result => result.kind === "stat").map(stat => ({
-			name: `${workloadOf(stat)} (${stat.roofline.source})`,
+			name: `${workloadOf(stat)} (traffic: ${stat.roofline.source})`,
 			colour: colourOf(stat.backend ?? workloadOf(stat)),
 			x: stat.roofline.intensity,
 			y: stat.roofline.instructions_per_second,
@@ -195,9 +198,9 @@ const VIEWS = {
 	stat: stat => showVerdict(stat, workloadOf(stat), origin(stat)),
 	import: saved => list(saved.runs).slice(0, TABLE_ROWS_MAX)
 		.forEach(run => showVerdict(run, workloadOf(run), origin(saved, "imported"))),
-	offload: showOffload,
-	bench: showBench,
 	hot: showHot,
+	bench: showBench,
+	offload: showOffload,
 	compare: showComparison,
 	calibrate: showCalibration,
 };

@@ -1,0 +1,166 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+# sanitize: yes
+# shellcheck disable=SC2016,SC2154 # the dollars are jq's; run sets $stderr
+
+load ../helpers
+load common
+
+# result SPEED NOISE [FILTER]: a benchmark of two sizes, whose samples lie evenly around SPEED.
+result() {
+	jq -n --argjson speed "$1" --argjson noise "$2" '{
+		schema: 1, kind: "bench", algorithm: "ascon-hash256", yardstick: 1e9,
+		machine: { host: "one", cpu: "A53", timing: "measured" },
+		results: [(64, 1024) | {
+			backend: "library", size: ., bytes_per_second: ($speed * .), load_percent: 0,
+			samples: [range(-7; 8) | $speed * (1 + $noise * . / 7)] }]
+	}'" | ${3:-.}"
+}
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+	result 1000 0.02 >a.json
+}
+
+# against SPEED NOISE [FILTER]: compare that with a.json.
+against() {
+	result "$@" >b.json
+	ascon-prof compare a.json b.json --json
+}
+
+@test "a result is no different from itself, whatever its kind" {
+	for kind in bench offload stat hot; do
+		run -0 ascon-prof compare "$SAVED/$kind.json" "$SAVED/$kind.json"
+		contains "${lines[0]}" "no real difference"
+		[[ $output != *different\ * ]]
+	done
+}
+
+@test "the ratio comes with Yuen's interval, widened for two figures" {
+	# The 9 kept samples give t(15, 0.025) = 2.490 and a standard error of 0.00602.
+	against 1100 0.02 | holds '.verdict == "faster" and .changed == 2 and (.figures[0] |
+		.ratio == 1.1 and (.high / 1.1 - 1.015 | fabs) < 0.001 and (.low * .high - 1.21 | fabs) < 1e-6)'
+	against 900 0.02 | holds '.verdict == "slower" and .ratio == 0.9'
+}
+
+@test "the same ratio is real or noise by the spread" {
+	against 920 0.02 | holds '.verdict == "slower"'
+	against 920 0.5 | holds '.verdict == "no real difference" and (.warnings[0] | test("too wide"))'
+}
+
+@test "a change within the tolerance is not real, however sure" {
+	result 1000 0 >a.json
+	against 990 0 | holds '.verdict == "no real difference"'
+	ascon-prof compare a.json b.json --tolerance 0.5 --json | holds '.verdict == "slower"'
+}
+
+@test "a machine that was loaded or slow is not a regression, and does not hide a larger one" {
+	against 500 0.02 '.results[].load_percent = 50' | holds '.verdict == "no real difference"'
+	against 600 0.02 '.yardstick = 6e8' |
+		holds '.verdict == "no real difference" and (.warnings[0] | test("machine itself"))'
+	against 400 0.02 '.yardstick = 6e8' | holds '.verdict == "slower"'
+}
+
+@test "results from different machines, or of different work, are compared with a warning" {
+	against 500 0.02 '.machine.cpu = "A9" | .yardstick = 5e8' | holds '.verdict == "slower" and
+		.warnings == ["different machines: cpu is \"A53\" in A and \"A9\" in B"]'
+	against 1000 0.02 '.algorithm = "ascon-hash"' | holds '.warnings[0] | test("different work")'
+}
+
+@test "--fail-on-regression fails on one slower figure, and only with the option" {
+	result 1000 0.02 '.results[0].bytes_per_second *= 3 | .results[1].bytes_per_second *= 0.9' >b.json
+	run -0 ascon-prof compare a.json b.json
+	contains "${lines[0]}" "some faster, some slower"
+	run -1 ascon-prof compare a.json b.json --fail-on-regression
+	contains "$output" "'slower' for 1 of 2"
+	ascon-prof compare a.json b.json --fail-on-regression --tolerance 15
+	ascon-prof compare a.json a.json --fail-on-regression
+}
+
+@test "--fail-on-regression does not pass what it cannot see" {
+	for change in 'del(.results[1]):only in A' '.results[1].ranked = false:only in A' \
+		'.results[1].samples = [1000]:too few samples'; do
+		result 1000 0.02 "${change%:*}" >b.json
+		run -1 ascon-prof compare a.json b.json --fail-on-regression
+		contains "$output" "'${change#*:}' for 1 of 2"
+	done
+	refuses 2 "shares cannot show a regression" compare --fail-on-regression "$SAVED"/hot.json{,}
+}
+
+@test "stat compares speeds, and tells of a changed verdict" {
+	jq '.samples |= map(. * 2) | .verdict = "memory-bound"' "$SAVED/stat.json" >b.json
+	ascon-prof compare "$SAVED/stat.json" b.json --json |
+		holds '.verdict == "slower" and .ratio == 0.5 and (.notes[0] | test("memory-bound"))'
+}
+
+@test "one run of a command has a ratio and no interval" {
+	jq '.runs[0].time.wall /= 4' "$SAVED/import.json" >b.json
+	ascon-prof compare "$SAVED/import.json" b.json --json |
+		holds '.verdict == "too few samples" and .ratio == 4 and .figures[0].low == null'
+}
+
+@test "a share of a profile moves only if enough samples say so" {
+	local profile='{ schema: 1, kind: "hot", $samples,
+		functions: [{ name: "f\u001b[2J", self_percent: $share, total_percent: 100 }] }'
+
+	for case in '50:no real difference' '5000:larger share'; do
+		jq -n --argjson samples "${case%:*}" --argjson share 40 "$profile" >a.json
+		jq -n --argjson samples "${case%:*}" --argjson share 50 "$profile" >b.json
+		run -0 ascon-prof compare a.json b.json
+		[[ ${lines[2]} == "f?[2J "*"${case#*:}" ]]
+	done
+}
+
+@test "results that have nothing to compare are refused" {
+	result 1000 0.02 '.results[].backend = "cpu"' >b.json
+	refuses 1 "no figure in common" compare a.json b.json
+	refuses 1 "give two results of one command" compare a.json "$SAVED/stat.json"
+	refuses 1 "comes from 'calibrate'" compare "$SAVED"/calibrate.json{,}
+	refuses 2 "give two saved results" compare a.json
+	refuses 2 "would replace one of the inputs" compare a.json b.json -o ./a.json
+}
+
+@test "JSON reads the same with a BOM, CRLF, UTF-16, on one line or from a pipe" {
+	local expected
+
+	expected=$(ascon-prof compare a.json a.json)
+	{ printf '\xef\xbb\xbf' && sed 's/$/\r/' a.json; } >windows.json
+	iconv -f UTF-8 -t UTF-16LE windows.json >little.json
+	iconv -f UTF-8 -t UTF-16BE windows.json >big.json
+	jq -c 'del(.kind)' a.json >trimmed.json
+	for file in windows.json little.json big.json trimmed.json -; do
+		same "$(ascon-prof compare a.json $file <windows.json)" "$expected"
+	done
+}
+
+# damaged MESSAGE: what is on standard input is refused so.
+damaged() {
+	cat >bad.json
+	refuses 1 "$1" compare a.json bad.json
+}
+
+@test "damaged JSON gets its cause" {
+	damaged "bad.json is empty" </dev/null
+	head -c 200 a.json | damaged "cut short"
+	cat a.json a.json | damaged "keep one result to a file"
+	sed '3s/,/;/' a.json | damaged "bad.json:3: damaged"
+	echo ' 1,234  cycles' | damaged "'import'"
+	gzip <a.json | damaged "compressed"
+	iconv -t UTF-16LE a.json | damaged "no byte order mark"
+	printf '\xff\xfe{' | damaged "save it as UTF-8"
+	printf '%100000s' '' | tr ' ' '[' | damaged "nested more than 2048 deep"
+	refuses 1 "larger than 32 MiB" compare a.json /dev/zero
+	refuses 1 "cannot read missing.json: No such file" compare a.json missing.json
+	refuses 1 "cannot read .: Is a directory" compare a.json .
+}
+
+@test "so does JSON that is not a result of ours" {
+	echo '[1]' | damaged 'has no "schema"'
+	echo '{"schema": 1}' | damaged "holds no result"
+	jq '.schema = 2' a.json | damaged "has schema 2, and this version reads 1"
+	jq '.results = {}' a.json | damaged 'the list "results" is missing'
+	jq '.results[1].size = -1' a.json | damaged "results[1].size is not a usable number"
+	jq '.results[0].backend = 7' a.json | damaged "results[0].backend is not a string"
+	jq '.results[0].samples[2] = "x"' a.json | damaged "a sample is not a positive number"
+	jq '.results += .results' a.json | damaged "has 'library, 64 B' twice"
+}
