@@ -4,7 +4,7 @@
  *
  * A worker claims its share of the runnable jobs, takes each one chunk further and puts
  * the unfinished ones back at the front. So a thread that runs out of small files takes
- * over large ones, and no more files are open than there are lanes. The main thread is
+ * over large ones, and no more files are open than the workers can claim. The main thread is
  * a worker too, whenever it has queued all that it may.
  */
 
@@ -27,8 +27,9 @@
 #define BUFFER_MAX     (4 << 20)
 #define STACK_SIZE     (512 << 10)
 
+#define BATCH_MAX     256 /* small files, so that a lane that finishes finds another */
 #define PUBLISH_EVERY 256 /* jobs: waking a thread costs more than a small file */
-#define DEVICE_MIN    (64 << 10) /* a smaller file is done sooner in a lane */
+#define LARGE	      (64 << 10) /* a file that keeps a lane busy, and is worth a device */
 #define HASHER_FDS    6 /* libkcapi's sockets and pipe */
 #define SPARE_FDS     2 /* for the list, and for iconv to load its module */
 
@@ -41,7 +42,8 @@ struct worker {
 };
 
 static struct worker workers[MAX_THREADS]; /* the first is the main thread */
-static size_t threads, lanes, buffer_size;
+static size_t threads, buffer_size;
+static size_t batch, lanes; /* how many files a worker claims at most, and how many large ones */
 
 /* The main thread's own */
 static struct job *oldest, **newest_next = &oldest, *unpublished;
@@ -81,27 +83,28 @@ static void run_alone(struct worker *worker, struct job *job)
 		return;
 	}
 	job_run(job, hasher, worker->buffer);
-	if (job->bytes_read >= DEVICE_MIN && ascon_hasher_backend(hasher) == ASCON_BACKEND_LIBRARY)
+	if (job->bytes_read >= LARGE && ascon_hasher_backend(hasher) == ASCON_BACKEND_LIBRARY)
 		worker->tries_device = false;
 }
 
 static bool runs_alone(const struct worker *worker, const struct job *job)
 {
-	return in_kernel() || (worker->tries_device && !job->bytes_read &&
-			       job->size >= DEVICE_MIN && !is_xof(job->algorithm));
+	return in_kernel() || (worker->tries_device && !job->bytes_read && job->size >= LARGE &&
+			       !is_xof(job->algorithm));
 }
 
 /* Called with the lock and a runnable job. It drops the lock while it hashes. */
 static void work(struct worker *worker)
 {
 	bool alone = runs_alone(worker, runnable);
-	size_t share = alone ? 1 : MIN(lanes, howmany(unfinished, threads)), count = 0;
+	size_t share = alone ? 1 : MIN(batch, howmany(unfinished, threads)), count = 0, large = 0;
 	struct job *jobs[ASCON_BATCH_LANES_MAX];
 
 	do {
+		large += runnable->size >= LARGE;
 		jobs[count++] = runnable;
 		runnable = runnable->next_runnable;
-	} while (count < share && runnable && !runs_alone(worker, runnable));
+	} while (count < share && large < lanes && runnable && !runs_alone(worker, runnable));
 
 	pthread_mutex_unlock(&lock);
 	if (alone)
@@ -275,11 +278,11 @@ static void fit_to_free_fds(void)
 	size_t hasher_fds = (size_t)HASHER_FDS * (options.check ? 2 : 1);
 	size_t each = in_kernel() ? hasher_fds : 0;
 	size_t spare = SPARE_FDS + (workers[0].tries_device ? hasher_fds : 0);
-	size_t fds = count_free_fds(threads * (lanes + each) + spare);
+	size_t fds = count_free_fds(threads * (batch + each) + spare);
 
 	fds = fds > spare ? fds - spare : 0;
 	threads = MAX(1, MIN(threads, fds / (1 + each)));
-	lanes = MAX(1, MIN(lanes, fds / threads));
+	batch = MAX(1, MIN(batch, fds / threads));
 }
 
 void queue_start(void)
@@ -298,9 +301,10 @@ void queue_start(void)
 	if (options.backend == ASCON_BACKEND_FPGA)
 		threads = MAX(1, MIN(threads, counters.in_service));
 	buffer_size = MIN(BUFFERS_MEMORY / threads, BUFFER_MAX);
-	lanes = in_kernel() ? 1 : MIN(ascon_batch_lanes(), buffer_size / JOB_MIN_BUFFER);
+	lanes = ascon_batch_lanes();
+	batch = in_kernel() ? 1 : MIN(MAX(lanes, BATCH_MAX), buffer_size / JOB_MIN_BUFFER);
 	if (options.lanes)
-		lanes = MIN(lanes, options.lanes);
+		batch = MIN(batch, options.lanes);
 	fit_to_free_fds();
 
 	workers[0].buffer = malloc(buffer_size);
