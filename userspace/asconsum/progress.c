@@ -13,7 +13,7 @@
 
 #define FIRST_SHOWN_MS 500
 
-static bool enabled;
+static bool enabled, total_known = true;
 static pthread_t main_thread;
 static int64_t start_ms, due_ms;
 static uint64_t expected;
@@ -43,6 +43,11 @@ void progress_init(void)
 void progress_expect(uint64_t bytes)
 {
 	expected += bytes;
+}
+
+void progress_total_known(bool known)
+{
+	total_known = known;
 }
 
 static uint64_t count_hashed(size_t more)
@@ -95,7 +100,7 @@ void progress_show(void)
 	if (!done || in_background())
 		return;
 
-	if (done <= (double)expected)
+	if (total_known && done <= (double)expected)
 		snprintf(share, sizeof(share), " of %.1f MB (%d%%)", (double)expected / 1e6,
 			 (int)(100 * done / (double)expected));
 	len = snprintf(line, sizeof(line), "asconsum: %.1f MB%s, %.1f MB/s", done / 1e6, share,

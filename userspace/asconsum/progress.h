@@ -3,6 +3,7 @@
 #ifndef ASCONSUM_PROGRESS_H
 #define ASCONSUM_PROGRESS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -11,6 +12,8 @@
 void progress_init(void);
 /* There is this much more to hash, as far as is known. */
 void progress_expect(uint64_t bytes);
+/* While files wait to be looked at, the total is not shown. */
+void progress_total_known(bool known);
 
 /* Any thread may call this. In the main thread it also does progress_show(). */
 void progress_add(size_t bytes);

@@ -190,6 +190,7 @@ static void wait_briefly(void)
 static void shrink_to(size_t limit)
 {
 	publish();
+	progress_total_known(!limit);
 	while (oldest && memory > limit) {
 		struct job *first_unfinished = oldest;
 
