@@ -36,6 +36,14 @@ static inline u64 ror64(u64 word, unsigned int shift)
 	return (word >> (shift & 63)) | (word << (-shift & 63));
 }
 
+static inline u32 get_unaligned_le32(const void *p)
+{
+	u32 word;
+
+	memcpy(&word, p, sizeof(word));
+	return le32toh(word);
+}
+
 static inline u64 get_unaligned_le64(const void *p)
 {
 	u64 word;
@@ -53,11 +61,6 @@ static inline void put_unaligned_le64(u64 word, void *p)
 {
 	word = htole64(word);
 	memcpy(p, &word, sizeof(word));
-}
-
-static inline void put_unaligned_be64(u64 word, void *p)
-{
-	put_unaligned_le64(__builtin_bswap64(word), p);
 }
 
 static inline void memzero_explicit(void *p, size_t len)

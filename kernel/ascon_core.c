@@ -19,20 +19,34 @@ static const u64 ascon_initial_state[][ASCON_WORDS] = {
 				    0x2ab14907720780b6, 0x8f3f1d02d432bc46 },
 };
 
-/* Where in x[0] the byte at the current offset lies. */
-static unsigned int ascon_byte_shift(const struct ascon_sponge *sponge)
+/* Turn a word whose first byte is its lowest into the sponge's order, or back. */
+static __always_inline u64 ascon_reorder(const struct ascon_sponge *sponge, u64 word)
 {
-	return 8 * (sponge->order == ASCON_BIG_ENDIAN ? 7 - sponge->offset : sponge->offset);
+	return sponge->order == ASCON_BIG_ENDIAN ? __builtin_bswap64(word) : word;
 }
 
-static void ascon_xor_bytes(struct ascon_sponge *sponge, const u8 *data, size_t len)
+/* Absorb 1 to 7 bytes that fit the current block. Loads that overlap save a loop. */
+static __always_inline void ascon_xor_bytes(struct ascon_sponge *sponge, const u8 *data, size_t len)
 {
-	for (; len; len--, sponge->offset++)
-		sponge->x[0] ^= (u64)*data++ << ascon_byte_shift(sponge);
+	u64 word;
+
+	if (len >= 4)
+		word = get_unaligned_le32(data) | (u64)get_unaligned_le32(data + len - 4)
+							  << (8 * (len - 4));
+	else
+		word = data[0] | data[len / 2] << (8 * (len / 2)) |
+		       data[len - 1] << (8 * (len - 1));
+	sponge->x[0] ^= ascon_reorder(sponge, word << (8 * sponge->offset));
+	sponge->offset += len;
+}
+
+static __always_inline u8 ascon_squeeze_byte(struct ascon_sponge *sponge)
+{
+	return ascon_reorder(sponge, sponge->x[0]) >> (8 * sponge->offset++);
 }
 
 /* Absorbing zeros is the bare permutation, so back ends need no second primitive. */
-static void ascon_next_block(struct ascon_sponge *sponge, ascon_absorb_fn *absorb)
+static __always_inline void ascon_next_block(struct ascon_sponge *sponge, ascon_absorb_fn *absorb)
 {
 	static const u8 zeros[ASCON_BLOCK_SIZE];
 
@@ -98,7 +112,8 @@ void ascon_sponge_update(struct ascon_sponge *sponge, const u8 *data, size_t len
 		data += len - len % ASCON_BLOCK_SIZE;
 		len %= ASCON_BLOCK_SIZE;
 	}
-	ascon_xor_bytes(sponge, data, len);
+	if (len)
+		ascon_xor_bytes(sponge, data, len);
 }
 
 /**
@@ -111,7 +126,7 @@ void ascon_sponge_pad(struct ascon_sponge *sponge)
 {
 	u64 first_bit = sponge->order == ASCON_BIG_ENDIAN ? 0x80 : 0x01;
 
-	sponge->x[0] ^= first_bit << ascon_byte_shift(sponge);
+	sponge->x[0] ^= ascon_reorder(sponge, first_bit << (8 * sponge->offset));
 	sponge->offset = ASCON_BLOCK_SIZE;
 }
 
@@ -126,25 +141,19 @@ void ascon_sponge_pad(struct ascon_sponge *sponge)
  */
 void ascon_sponge_squeeze(struct ascon_sponge *sponge, u8 *out, size_t len, ascon_absorb_fn *absorb)
 {
-	while (len) {
-		size_t step = 1;
+	for (; len && sponge->offset < ASCON_BLOCK_SIZE; len--)
+		*out++ = ascon_squeeze_byte(sponge);
 
-		if (sponge->offset == ASCON_BLOCK_SIZE)
-			ascon_next_block(sponge, absorb);
-
-		if (sponge->offset || len < ASCON_BLOCK_SIZE) {
-			*out = sponge->x[0] >> ascon_byte_shift(sponge);
-		} else {
-			step = ASCON_BLOCK_SIZE;
-			if (sponge->order == ASCON_BIG_ENDIAN)
-				put_unaligned_be64(sponge->x[0], out);
-			else
-				put_unaligned_le64(sponge->x[0], out);
-		}
-		sponge->offset += step;
-		out += step;
-		len -= step;
+	for (; len >= ASCON_BLOCK_SIZE; len -= ASCON_BLOCK_SIZE, out += ASCON_BLOCK_SIZE) {
+		ascon_next_block(sponge, absorb);
+		put_unaligned_le64(ascon_reorder(sponge, sponge->x[0]), out);
+		sponge->offset = ASCON_BLOCK_SIZE;
 	}
+
+	if (len)
+		ascon_next_block(sponge, absorb);
+	for (; len; len--)
+		*out++ = ascon_squeeze_byte(sponge);
 }
 
 /**
