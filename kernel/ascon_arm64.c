@@ -13,7 +13,7 @@
 /* The order of the instructions suits a CPU that issues two at a time, in order. */
 static __always_inline void ascon_round(u64 x[ASCON_WORDS], u64 constant)
 {
-	u64 y[ASCON_WORDS];
+	u64 y0, y1, y2, y3, y4;
 
 	__asm__("eor	%[x2], %[x2], %[constant]\n\t"
 		"eor	%[y1], %[x1], %[x3]\n\t"
@@ -44,8 +44,8 @@ static __always_inline void ascon_round(u64 x[ASCON_WORDS], u64 constant)
 		"eor	%[x4], %[y4], %[x4], ror #7\n\t"
 		"eor	%[x0], %[y0], %[x0], ror #19"
 		: [x0] "+&r"(x[0]), [x1] "+&r"(x[1]), [x2] "+&r"(x[2]), [x3] "+&r"(x[3]),
-		  [x4] "+&r"(x[4]), [y0] "=&r"(y[0]), [y1] "=&r"(y[1]), [y2] "=&r"(y[2]),
-		  [y3] "=&r"(y[3]), [y4] "=&r"(y[4])
+		  [x4] "+&r"(x[4]), [y0] "=&r"(y0), [y1] "=&r"(y1), [y2] "=&r"(y2), [y3] "=&r"(y3),
+		  [y4] "=&r"(y4)
 		: [constant] "rL"(constant));
 }
 

@@ -55,14 +55,20 @@ typedef void ascon_absorb_fn(u64 x[ASCON_WORDS], const u8 *data, size_t nblocks,
 /* Portable C: the reference for every other back end. */
 ascon_absorb_fn ascon_absorb_generic;
 
-void ascon_sponge_init(struct ascon_sponge *sponge, enum ascon_variant variant);
-void ascon_sponge_customize(struct ascon_sponge *sponge, const u8 *string, size_t len,
-			    ascon_absorb_fn *absorb);
-void ascon_sponge_update(struct ascon_sponge *sponge, const u8 *data, size_t len,
-			 ascon_absorb_fn *absorb);
-void ascon_sponge_pad(struct ascon_sponge *sponge);
-void ascon_sponge_squeeze(struct ascon_sponge *sponge, u8 *out, size_t len,
-			  ascon_absorb_fn *absorb);
-void ascon_sponge_final(struct ascon_sponge *sponge, u8 *out, size_t len, ascon_absorb_fn *absorb);
+/* A file that wants the mode inlined around one back end sets this, and includes ascon_core.c. */
+#ifndef ASCON_LINKAGE
+#define ASCON_LINKAGE
+#endif
+
+ASCON_LINKAGE void ascon_sponge_init(struct ascon_sponge *sponge, enum ascon_variant variant);
+ASCON_LINKAGE void ascon_sponge_customize(struct ascon_sponge *sponge, const u8 *string, size_t len,
+					  ascon_absorb_fn *absorb);
+ASCON_LINKAGE void ascon_sponge_update(struct ascon_sponge *sponge, const u8 *data, size_t len,
+				       ascon_absorb_fn *absorb);
+ASCON_LINKAGE void ascon_sponge_pad(struct ascon_sponge *sponge);
+ASCON_LINKAGE void ascon_sponge_squeeze(struct ascon_sponge *sponge, u8 *out, size_t len,
+					ascon_absorb_fn *absorb);
+ASCON_LINKAGE void ascon_sponge_final(struct ascon_sponge *sponge, u8 *out, size_t len,
+				      ascon_absorb_fn *absorb);
 
 #endif /* ASCON_CORE_H */

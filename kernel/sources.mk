@@ -3,5 +3,7 @@
 
 ascon-core := ascon_core.c ascon_cpu.c ascon_generic.c ascon_selftest.c
 
+ascon-core-x86_64 := ascon_bmi2.c
 ascon-core-arm64 := ascon_arm64.c
+ascon-core-arm := ascon_arm.S
 ascon-core += $(ascon-core-$(ASCON_ARCH))

@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/*
+ * Ascon for x86-64 with BMI1 and BMI2, in 36 operations a round: 15 for the S-box of
+ * ascon_sbox.h, 20 for the linear layer and 1 for the constant.
+ *
+ * The function around the rounds is C, so that the compiler supplies whatever the kernel's
+ * configuration asks of it: IBT, return thunks, CFI and unwind data.
+ */
+
+#include "ascon_cpu.h"
+#include "ascon_sbox.h"
+
+#ifdef __x86_64__
+
+/*
+ * A round whose constant is already added, and that adds the next one's. That takes the XOR off
+ * the critical path and, with a complemented constant, makes it the S-box's NOT as well.
+ *
+ * The order of the instructions, and the place of each MOV, were found by timing permutations
+ * of them on a Zen 3, where this one keeps all four ALUs busy. Measure before tidying it.
+ */
+static __always_inline void ascon_round(u64 x[ASCON_WORDS], u64 next_constant)
+{
+	/* As an array, GCC would leave copies of these on the stack. */
+	u64 t0, t1, t2, t3, t4, t5;
+
+	__asm__("mov	%[x1], %[t0]\n\t"
+		"xor	%[x3], %[t0]\n\t"
+		"andn	%[x4], %[x3], %[t1]\n\t"
+		"xor	%[x4], %[x3]\n\t"
+		"mov	%[x2], %[t2]\n\t"
+		"xor	%[x1], %[t2]\n\t"
+		"mov	%[x0], %[t3]\n\t"
+		"or	%[x3], %[t3]\n\t"
+		"or	%[t2], %[t0]\n\t"
+		"xor	%[x4], %[x0]\n\t"
+		"xor	%[t2], %[t1]\n\t"
+		"xor	%[t2], %[t3]\n\t"
+		"xor	%[x0], %[t2]\n\t"
+		"xor	%[x0], %[t0]\n\t"
+		"andn	%[x1], %[x0], %[t4]\n\t"
+		"rorx	$6, %[t1], %[x2]\n\t"
+		"or	%[x1], %[t2]\n\t"
+		"xor	%[x3], %[t2]\n\t"
+		"rorx	$1, %[t1], %[x4]\n\t"
+		"rorx	$61, %[t0], %[x1]\n\t"
+		"rorx	$28, %[t2], %[x0]\n\t"
+		"rorx	$19, %[t2], %[t5]\n\t"
+		"xor	%[x3], %[t4]\n\t"
+		"xor	%[t5], %[x0]\n\t"
+		"xor	%[x4], %[x2]\n\t"
+		"xor	%[constant], %[t1]\n\t"
+		"rorx	$17, %[t3], %[x3]\n\t"
+		"rorx	$39, %[t0], %[x4]\n\t"
+		"xor	%[x4], %[x1]\n\t"
+		"rorx	$10, %[t3], %[t5]\n\t"
+		"xor	%[t0], %[x1]\n\t"
+		"rorx	$7, %[t4], %[t0]\n\t"
+		"rorx	$41, %[t4], %[x4]\n\t"
+		"xor	%[t3], %[x3]\n\t"
+		"xor	%[t0], %[t4]\n\t"
+		"xor	%[t2], %[x0]\n\t"
+		"xor	%[t5], %[x3]\n\t"
+		"xor	%[t4], %[x4]\n\t"
+		"xor	%[t1], %[x2]"
+		: [x0] "+&r"(x[0]), [x1] "+&r"(x[1]), [x2] "+&r"(x[2]), [x3] "+&r"(x[3]),
+		  [x4] "+&r"(x[4]), [t0] "=&r"(t0), [t1] "=&r"(t1), [t2] "=&r"(t2), [t3] "=&r"(t3),
+		  [t4] "=&r"(t4), [t5] "=&r"(t5)
+		: [constant] "re"(~next_constant)
+		: "cc");
+}
+
+void ascon_absorb_bmi2(u64 x[ASCON_WORDS], const u8 *data, size_t nblocks, enum ascon_order order)
+{
+	u64 state[ASCON_WORDS] = { x[0], x[1], x[2] ^ ASCON_ROUND_CONSTANT(0), x[3], x[4] };
+	const u8 *end = data + nblocks * ASCON_BLOCK_SIZE;
+
+	do {
+		u64 block = get_unaligned_le64(data);
+
+		/* Volatile, to keep this a branch: a conditional move would occupy the ALUs. */
+		if (__builtin_expect(order != ASCON_LITTLE_ENDIAN, 0))
+			__asm__ __volatile__("bswap	%0" : "+&r"(block));
+		state[0] ^= block;
+#pragma GCC unroll 12
+		for (unsigned int round = 1; round <= ASCON_ROUNDS; round++)
+			ascon_round(state, ASCON_ROUND_CONSTANT(round % ASCON_ROUNDS));
+		data += ASCON_BLOCK_SIZE;
+	} while (data != end);
+
+	x[0] = state[0];
+	x[1] = state[1];
+	x[2] = state[2] ^ ASCON_ROUND_CONSTANT(0);
+	x[3] = state[3];
+	x[4] = state[4];
+}
+
+#endif /* __x86_64__ */
