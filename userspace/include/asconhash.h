@@ -70,7 +70,8 @@ int ascon_final(struct ascon_state *state, void *out, size_t len);
  * Many messages at once, side by side in the CPU's vector lanes. The results are those of a
  * loop over the function without "_many", or -EINVAL with nothing changed. Lengths may differ:
  * a lane that finishes takes the next message. Output i goes to @out + i * @out_len, which
- * must not overlap a message. No state may be listed twice.
+ * must not overlap a message. No state may be listed twice. States of Ascon-Hash v1.2 cannot
+ * share lanes with the others, so list each kind together. A call takes about 16 KiB of stack.
  */
 int ascon_digest_many(enum ascon_algorithm algorithm, void *out, size_t out_len,
 		      const void *const messages[], const size_t lens[], size_t count);

@@ -2,15 +2,16 @@
 /* Hashing in this process: the core, behind checks that turn misuse into an error. */
 
 #include <errno.h>
+#include <sys/param.h>
 
 #include <asconhash.h>
 
+#include "batch.h"
 #include "path.h"
 
-_Static_assert((int)ASCON_HASH == ASCON_VARIANT_HASH &&
-		       (int)ASCON_HASH256 == ASCON_VARIANT_HASH256 &&
-		       (int)ASCON_XOF128 == ASCON_VARIANT_XOF128 &&
-		       (int)ASCON_CXOF128 == ASCON_VARIANT_CXOF128,
+#define SAME_VALUE(name) ((int)ASCON_##name == (int)ASCON_VARIANT_##name)
+
+_Static_assert(SAME_VALUE(HASH) && SAME_VALUE(HASH256) && SAME_VALUE(XOF128) && SAME_VALUE(CXOF128),
 	       "an algorithm is passed to the core as a variant");
 
 /* A wiped state is PHASE_NONE, so reuse after final fails instead of hashing from zeros. */
@@ -33,6 +34,17 @@ static bool is_xof(enum ascon_algorithm algorithm)
 	return algorithm == ASCON_XOF128 || algorithm == ASCON_CXOF128;
 }
 
+static bool good_length(enum ascon_algorithm algorithm, size_t out_len)
+{
+	return is_xof(algorithm) ||
+	       (out_len == ASCON_HASH_BYTES && (unsigned int)algorithm <= ASCON_HASH256);
+}
+
+static bool can_finish(const struct stream *stream, size_t out_len)
+{
+	return stream->phase != PHASE_NONE && good_length(stream->algorithm, out_len);
+}
+
 static struct stream *start(struct ascon_state *state, enum ascon_algorithm algorithm)
 {
 	struct stream *stream = (struct stream *)state;
@@ -43,11 +55,16 @@ static struct stream *start(struct ascon_state *state, enum ascon_algorithm algo
 	return stream;
 }
 
-static void squeeze(struct stream *stream, void *out, size_t len)
+static void end_message(struct stream *stream)
 {
 	if (stream->phase == PHASE_ABSORBING)
 		ascon_sponge_pad(&stream->sponge);
 	stream->phase = PHASE_SQUEEZING;
+}
+
+static void squeeze(struct stream *stream, void *out, size_t len)
+{
+	end_message(stream);
 	ascon_sponge_squeeze(&stream->sponge, out, len, ascon_best_path()->absorb);
 }
 
@@ -94,7 +111,7 @@ int ascon_final(struct ascon_state *state, void *out, size_t len)
 {
 	struct stream *stream = (struct stream *)state;
 
-	if (stream->phase == PHASE_NONE || (!is_xof(stream->algorithm) && len != ASCON_HASH_BYTES))
+	if (!can_finish(stream, len))
 		return -EINVAL;
 	squeeze(stream, out, len);
 	memzero_explicit(state, sizeof(*state));
@@ -106,7 +123,11 @@ int ascon_digest(enum ascon_algorithm algorithm, void *out, size_t out_len, cons
 {
 	struct ascon_state state;
 
-	if ((!is_xof(algorithm) && out_len != ASCON_HASH_BYTES) || ascon_init(&state, algorithm))
+	if (out_len == ASCON_HASH_BYTES && (unsigned int)algorithm < ASCON_CXOF128) {
+		ascon_best_oneshot()((enum ascon_variant)algorithm, out, message, len);
+		return 0;
+	}
+	if (!good_length(algorithm, out_len) || ascon_init(&state, algorithm))
 		return -EINVAL;
 	ascon_update(&state, message, len);
 	return ascon_final(&state, out, out_len);
@@ -126,48 +147,78 @@ void ascon_hash(uint32_t *digest, uint32_t *message, uint8_t mlen)
 		digest[i] = be32toh(digest[i]);
 }
 
+static void start_batch(struct ascon_batch *batch, enum ascon_direction direction)
+{
+	ascon_batch_start(batch, ascon_best_lanes(), ascon_best_path()->absorb, direction);
+}
+
 int ascon_digest_many(enum ascon_algorithm algorithm, void *out, size_t out_len,
 		      const void *const messages[], const size_t lens[], size_t count)
 {
-	if ((unsigned int)algorithm > ASCON_CXOF128 ||
-	    (!is_xof(algorithm) && out_len != ASCON_HASH_BYTES))
+	/* The lanes run dry after each group, which costs little in one so much wider than they. */
+	struct ascon_sponge sponges[16 * ASCON_LANES_MAX];
+	struct ascon_state initial;
+	struct ascon_batch batch;
+	u8 *digest = out;
+
+	if (!good_length(algorithm, out_len) || ascon_init(&initial, algorithm))
 		return -EINVAL;
-	for (size_t i = 0; i < count; i++)
-		ascon_digest(algorithm, (u8 *)out + i * out_len, out_len, messages[i], lens[i]);
+
+	for (size_t first = 0; first < count; first += ARRAY_SIZE(sponges)) {
+		const size_t group = MIN(count - first, ARRAY_SIZE(sponges));
+
+		start_batch(&batch, ASCON_ABSORB);
+		for (size_t i = 0; i < group; i++) {
+			sponges[i] = ((struct stream *)&initial)->sponge;
+			ascon_batch_add(&batch, &sponges[i], messages[first + i], lens[first + i]);
+		}
+		ascon_batch_finish(&batch);
+
+		start_batch(&batch, ASCON_SQUEEZE);
+		for (size_t i = 0; i < group; i++, digest += out_len) {
+			ascon_sponge_pad(&sponges[i]);
+			ascon_batch_add(&batch, &sponges[i], digest, out_len);
+		}
+		ascon_batch_finish(&batch);
+	}
+	memzero_explicit(sponges, MIN(count, ARRAY_SIZE(sponges)) * sizeof(*sponges));
 	return 0;
 }
 
 int ascon_update_many(struct ascon_state *const states[], const void *const data[],
 		      const size_t lens[], size_t count)
 {
+	struct ascon_batch batch;
+
 	for (size_t i = 0; i < count; i++)
 		if (((struct stream *)states[i])->phase != PHASE_ABSORBING)
 			return -EINVAL;
+
+	start_batch(&batch, ASCON_ABSORB);
 	for (size_t i = 0; i < count; i++)
-		ascon_update(states[i], data[i], lens[i]);
+		ascon_batch_add(&batch, &((struct stream *)states[i])->sponge, data[i], lens[i]);
+	ascon_batch_finish(&batch);
 	return 0;
 }
 
 int ascon_final_many(struct ascon_state *const states[], void *out, size_t out_len, size_t count)
 {
-	for (size_t i = 0; i < count; i++) {
-		const struct stream *stream = (struct stream *)states[i];
+	struct ascon_batch batch;
 
-		if (stream->phase == PHASE_NONE ||
-		    (!is_xof(stream->algorithm) && out_len != ASCON_HASH_BYTES))
-			return -EINVAL;
-	}
 	for (size_t i = 0; i < count; i++)
-		ascon_final(states[i], (u8 *)out + i * out_len, out_len);
+		if (!can_finish((struct stream *)states[i], out_len))
+			return -EINVAL;
+
+	start_batch(&batch, ASCON_SQUEEZE);
+	for (size_t i = 0; i < count; i++) {
+		struct stream *stream = (struct stream *)states[i];
+
+		end_message(stream);
+		ascon_batch_add(&batch, &stream->sponge, (u8 *)out + i * out_len, out_len);
+	}
+	ascon_batch_finish(&batch);
+
+	for (size_t i = 0; i < count; i++)
+		memzero_explicit(states[i], sizeof(*states[i]));
 	return 0;
-}
-
-size_t ascon_batch_lanes(void)
-{
-	return 1;
-}
-
-const char *ascon_batch_implementation(void)
-{
-	return ascon_implementation();
 }

@@ -1,20 +1,49 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Choose, once, the code that hashes in this process. */
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#ifdef __arm__
+#include <sys/auxv.h>
+#endif
 
 #include <asconhash.h>
 
 #include "ascon_selftest.h"
 #include "path.h"
+#include "selftest.h"
+#include "wipe.h"
 
-static const struct ascon_cpu_path *first_good_path(void)
+#define LANES_PATHS_MAX 3
+
+_Static_assert(ASCON_LANES_MAX <= ASCON_BATCH_LANES_MAX, "the header promises this");
+
+/* ASCON_DISABLE lists paths, with commas between, that a benchmark or a test leaves out. */
+static bool disabled(const char *name)
 {
-	for (unsigned int i = 0; ascon_cpu_path(i); i++)
-		if (ascon_known_answers(ascon_cpu_path(i)->absorb))
-			return ascon_cpu_path(i);
+	const char *list = secure_getenv("ASCON_DISABLE");
+
+	while (list && *list) {
+		size_t len = strcspn(list, ",");
+
+		if (len == strlen(name) && !memcmp(list, name, len))
+			return true;
+		list += len + (list[len] == ',');
+	}
+	return false;
+}
+
+static __attribute__((cold)) const struct ascon_cpu_path *first_good_path(void)
+{
+	for (unsigned int i = 0; ascon_cpu_path(i); i++) {
+		const struct ascon_cpu_path *path = ascon_cpu_path(i);
+		const bool last = !ascon_cpu_path(i + 1);
+
+		if ((last || !disabled(path->name)) && ascon_known_answers(path->absorb))
+			return path;
+	}
 
 	/* ascon_hash() has no way to fail, and a wrong digest is worse than none. */
 	fputs("libasconhash: known-answer test failed; reinstall or rebuild the library\n", stderr);
@@ -34,7 +63,102 @@ const struct ascon_cpu_path *ascon_best_path(void)
 	return path;
 }
 
+static void oneshot_by_parts(enum ascon_variant variant, u8 *out, const u8 *message, size_t len)
+{
+	ascon_absorb_fn *absorb = ascon_best_path()->absorb;
+	struct ascon_sponge sponge;
+
+	ascon_sponge_init(&sponge, variant);
+	ascon_sponge_update(&sponge, message, len, absorb);
+	ascon_sponge_final(&sponge, out, ASCON_DIGEST_SIZE, absorb);
+	/* With 32-bit registers the core spills, or pushes a scratch register as padding. */
+	if (sizeof(long) == 4)
+		wipe_stack(256);
+}
+
+static ascon_oneshot_fn *first_good_oneshot(void)
+{
+#ifdef __x86_64__
+	if (ascon_best_path()->absorb == ascon_absorb_bmi2 &&
+	    ascon_oneshot_known_answers(ascon_oneshot_bmi2, ascon_absorb_bmi2))
+		return ascon_oneshot_bmi2;
+#endif
+	return oneshot_by_parts;
+}
+
+ascon_oneshot_fn *ascon_best_oneshot(void)
+{
+	static ascon_oneshot_fn *_Atomic best;
+	ascon_oneshot_fn *oneshot = atomic_load_explicit(&best, memory_order_relaxed);
+
+	if (!oneshot) {
+		oneshot = first_good_oneshot();
+		atomic_store_explicit(&best, oneshot, memory_order_relaxed);
+	}
+	return oneshot;
+}
+
+const struct ascon_lanes_path *ascon_lanes_path(unsigned int index)
+{
+	const struct ascon_lanes_path *paths[LANES_PATHS_MAX] = { NULL };
+	unsigned int count = 0;
+
+#if defined(__x86_64__)
+	/* These also ask whether the kernel saves the registers. */
+	__builtin_cpu_init();
+	if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw"))
+		paths[count++] = &ascon_lanes_avx512;
+	if (__builtin_cpu_supports("avx2")) {
+		paths[count++] = &ascon_lanes_avx2_sliced;
+		paths[count++] = &ascon_lanes_avx2;
+	}
+#elif defined(ASCON_HAVE_NEON) && defined(__arm__)
+	if (getauxval(AT_HWCAP) & HWCAP_ARM_NEON)
+		paths[count++] = &ascon_lanes_neon;
+#elif defined(ASCON_HAVE_NEON)
+	paths[count++] = &ascon_lanes_neon;
+#endif
+	return index < count ? paths[index] : NULL;
+}
+
+static const struct ascon_lanes_path *good_lanes[LANES_PATHS_MAX + 1];
+
+static void find_good_lanes(void)
+{
+	unsigned int count = 0;
+
+	for (unsigned int i = 0; ascon_lanes_path(i); i++) {
+		const struct ascon_lanes_path *path = ascon_lanes_path(i);
+
+		if (!disabled(path->name) &&
+		    ascon_lanes_known_answers(path, ascon_best_path()->absorb))
+			good_lanes[count++] = path;
+	}
+}
+
+const struct ascon_lanes_path *const *ascon_best_lanes(void)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	pthread_once(&once, find_good_lanes);
+	return good_lanes;
+}
+
 const char *ascon_implementation(void)
 {
 	return ascon_best_path()->name;
+}
+
+const char *ascon_batch_implementation(void)
+{
+	const struct ascon_lanes_path *path = ascon_best_lanes()[0];
+
+	return path ? path->name : ascon_implementation();
+}
+
+size_t ascon_batch_lanes(void)
+{
+	const struct ascon_lanes_path *path = ascon_best_lanes()[0];
+
+	return path ? path->lanes : 1;
 }

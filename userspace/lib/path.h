@@ -1,10 +1,24 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* Which code hashes in this process. */
 #ifndef ASCON_LIB_PATH_H
 #define ASCON_LIB_PATH_H
 
 #include "ascon_cpu.h"
+#include "lanes.h"
+
+/* The first ASCON_DIGEST_SIZE bytes of output for a whole message; not for CXOF128. */
+typedef void ascon_oneshot_fn(enum ascon_variant variant, u8 *out, const u8 *message, size_t len);
+
+ascon_oneshot_fn ascon_oneshot_bmi2;
+/* The fastest of those that gives the known answers. */
+ascon_oneshot_fn *ascon_best_oneshot(void);
 
 /* The fastest path that this CPU can run and that gives the known answers. */
 const struct ascon_cpu_path *ascon_best_path(void);
+/* All such vector paths, the fastest first, then NULL. */
+const struct ascon_lanes_path *const *ascon_best_lanes(void);
+
+/* The @index-th fastest vector path that this CPU can run, untested, or NULL past the last. */
+const struct ascon_lanes_path *ascon_lanes_path(unsigned int index);
 
 #endif /* ASCON_LIB_PATH_H */

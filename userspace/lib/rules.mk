@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 
-ASCON_ARCH := $(patsubst aarch64,arm64,$(patsubst arm%,arm,$(firstword $(subst -, ,$(TARGET)))))
+ASCON_ARCH := $(patsubst aarch64%,arm64,$(patsubst arm%,arm,$(firstword $(subst -, ,$(TARGET)))))
 include kernel/sources.mk
 
 SONAME := libasconhash.so.1
@@ -12,6 +12,15 @@ LIB_LDFLAGS := -shared -Wl,-soname,$(SONAME) -Wl,-Bsymbolic-functions
 
 lib-objects := $(call objects,$(addprefix kernel/,$(ascon-core)) $(wildcard userspace/lib/*.c))
 $(lib-objects): ALL_CFLAGS += -fPIC -fvisibility=hidden
+
+# Only these files may use instructions that the CPU might lack: path.c checks before it calls them.
+ifeq ($(ASCON_ARCH),x86_64)
+$(call objects,$(wildcard userspace/lib/lanes_avx2*.c)): ALL_CFLAGS += -mavx2
+$(call objects,userspace/lib/lanes_avx512.c): ALL_CFLAGS += -mavx512f -mavx512bw
+$(call objects,userspace/lib/oneshot_bmi2.c): ALL_CPPFLAGS += -DASCON_LINKAGE='static __always_inline'
+else ifneq ($(filter arm%hf,$(TARGET)),)
+$(call objects,userspace/lib/lanes_neon.c): ALL_CFLAGS += -mfpu=neon
+endif
 
 all: $(LIB) $(O)/lib/libasconhash.so
 
