@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* The names that the linker's --wrap option gives a symbol and its stand-in. */
+#ifndef FAULTY_H
+#define FAULTY_H
+
+#include "../../userspace/lib/path.h"
+
+ascon_absorb_fn real_absorb_bmi2 __asm__("__real_ascon_absorb_bmi2");
+ascon_absorb_fn faulty_absorb_bmi2 __asm__("__wrap_ascon_absorb_bmi2");
+ascon_oneshot_fn real_oneshot_bmi2 __asm__("__real_ascon_oneshot_bmi2");
+ascon_oneshot_fn faulty_oneshot_bmi2 __asm__("__wrap_ascon_oneshot_bmi2");
+extern const struct ascon_lanes_path
+	real_lanes_avx2_sliced __asm__("__real_ascon_lanes_avx2_sliced");
+extern const struct ascon_lanes_path
+	faulty_lanes_avx2_sliced __asm__("__wrap_ascon_lanes_avx2_sliced");
+
+#endif /* FAULTY_H */

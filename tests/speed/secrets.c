@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/*
+ * What a secret message must not do: steer a branch or an address, which valgrind reports
+ * since the message is undefined to it, or change what stays on the stack, which a native run
+ * reports. With the argument "leak" it does both, to show that the checks notice.
+ */
+
+#include <stdio.h>
+#include <ucontext.h>
+#include <valgrind/memcheck.h>
+
+#include <asconhash.h>
+
+#include "ascon_core.h"
+
+#define COUNT 21 /* enough to pass through every width of lanes */
+
+static u8 secret[200], out[COUNT][ASCON_HASH_BYTES];
+static struct ascon_state storage[COUNT], *states[COUNT];
+static const void *messages[COUNT];
+static size_t lens[COUNT];
+static enum ascon_algorithm algorithm;
+
+static void digest(void)
+{
+	for (size_t i = 0; i < COUNT; i++)
+		ascon_digest(algorithm, out[i], sizeof(*out), secret, lens[i]);
+}
+
+static void update(void)
+{
+	for (size_t i = 0; i < COUNT; i++)
+		ascon_update(states[i], secret, lens[i]);
+}
+
+static void final(void)
+{
+	for (size_t i = 0; i < COUNT; i++)
+		ascon_final(states[i], out[i], sizeof(*out));
+}
+
+static void digest_many(void)
+{
+	ascon_digest_many(algorithm, out, sizeof(*out), messages, lens, COUNT);
+}
+
+static void update_many(void)
+{
+	ascon_update_many(states, messages, lens, COUNT);
+}
+
+static void final_many(void)
+{
+	ascon_final_many(states, out, sizeof(*out), COUNT);
+}
+
+static void leak(void)
+{
+	static volatile u8 table[256];
+	volatile u8 copy = secret[0];
+
+	out[0][0] = table[copy];
+}
+
+static const struct call {
+	const char *name;
+	void (*run)(void);
+} calls[] = {
+	{ "digest", digest },
+	{ "update", update },
+	{ "final", final },
+	{ "digest_many", digest_many },
+	{ "update_many", update_many },
+	{ "final_many", final_many },
+	{ "leak", leak },
+};
+
+static u8 stack[1 << 16] __attribute__((aligned(64)));
+
+static const struct call *current;
+
+/* Leaving the context overwrites the top of the stack, so the call runs further down. */
+static void run_current(void)
+{
+	volatile u8 gap[256] = { 0 };
+
+	current->run();
+	gap[0] = gap[1];
+}
+
+/* Make the call on a clean stack, with states that already hold some of the secret. */
+static void run_on_stack(const struct call *call, u8 fill)
+{
+	static ucontext_t start, context, back;
+	static bool started;
+
+	memset(secret, fill, sizeof(secret));
+	VALGRIND_MAKE_MEM_UNDEFINED(secret, sizeof(secret));
+	for (size_t i = 0; i < COUNT; i++) {
+		states[i] = &storage[i];
+		messages[i] = secret;
+		lens[i] = 9 * i;
+		ascon_init(states[i], algorithm);
+		ascon_update(states[i], secret, i);
+	}
+	if (RUNNING_ON_VALGRIND) {
+		call->run();
+		return;
+	}
+
+	/* Every run starts with the same registers, since callees push them. */
+	if (!started)
+		getcontext(&start);
+	started = true;
+	context = start;
+	context.uc_stack = (stack_t){ .ss_sp = stack, .ss_size = sizeof(stack) };
+	context.uc_link = &back;
+	memset(stack, 0, sizeof(stack));
+	current = call;
+	makecontext(&context, run_current, 0);
+	swapcontext(&back, &context);
+}
+
+int main(int argc, char **argv)
+{
+	const bool leaking = argc > 1 && !strcmp(argv[1], "leak");
+	static u8 first[sizeof(stack)];
+	int status = 0;
+
+	for (algorithm = 0; algorithm <= ASCON_CXOF128; algorithm++) {
+		for (size_t i = 0; i < ARRAY_SIZE(calls) - !leaking; i++) {
+			/* The first run also chooses paths and binds symbols. */
+			run_on_stack(&calls[i], 0x11);
+			run_on_stack(&calls[i], 0x11);
+			memcpy(first, stack, sizeof(stack));
+			run_on_stack(&calls[i], 0xee);
+			if (memcmp(first, stack, sizeof(stack)) != 0) {
+				printf("%s leaves secrets on the stack\n", calls[i].name);
+				status = 1;
+			}
+		}
+	}
+	printf("%s %s\n", ascon_implementation(), ascon_batch_implementation());
+	return status;
+}
