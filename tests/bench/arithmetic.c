@@ -125,6 +125,17 @@ static void break_even_is_just_past_the_last_loss(void **state __attribute__((un
 	assert_true(never > 10 && beyond_a_chunk > 10);
 }
 
+/* As measured on the board, with a bus of 10 ns and of 40 ns. */
+static void a_core_that_hides_the_bus_is_the_limit(void **state __attribute__((unused)))
+{
+	struct cost fast = { 1e-6, 8.34e-9, 1e-6 }, slow = { 1.2e-6, 10.8e-9, 1.2e-6 };
+
+	assert_string_equal(cost_limit(256 << 10, 2.37e-3, &fast, 7.5e-9), "core");
+	assert_true(isnan(accelerator_bus_seconds(&fast, 7.5e-9, 1e9)));
+	assert_string_equal(cost_limit(256 << 10, 3.04e-3, &slow, 7.5e-9), "bus");
+	expect_near(accelerator_bus_seconds(&slow, 7.5e-9, 1e9), 40e-9, 0.02);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -134,6 +145,7 @@ int main(void)
 		cmocka_unit_test(intervals_keep_their_promise),
 		cmocka_unit_test(a_fit_recovers_the_costs),
 		cmocka_unit_test(break_even_is_just_past_the_last_loss),
+		cmocka_unit_test(a_core_that_hides_the_bus_is_the_limit),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -101,9 +101,10 @@ struct cost accelerator_cost(const struct accelerator *accelerator, double cpu_h
 			      .per_chunk = chunk };
 }
 
+/* Even then the core idles a little, while the driver's own instructions run. */
 static bool core_sets_pace(const struct cost *held, double core_per_byte)
 {
-	return core_per_byte > 0.9 * held->per_byte;
+	return core_per_byte > 0.85 * held->per_byte;
 }
 
 double accelerator_bus_seconds(const struct cost *held, double core_per_byte, double cpu_hz)
