@@ -60,6 +60,12 @@ setup() {
 		(.library.cycles_per_byte | . > 39 and . < 44))' <40/bench.json
 }
 
+@test "long system calls are charged in full, with or without perf's clock" {
+	for result in 40/bench.json 40/unprivileged.json; do
+		holds '.results | INDEX(.backend) | .cpu.cycles_per_byte | . > 39 and . < 44' <$result
+	done
+}
+
 @test "the plain name is at least 2.8 times -cpu at 40 ns, and keeps 0.97 at 400" {
 	for target in 40:2.8 400:0.97; do
 		holds '.results | INDEX(.backend) | .kernel.bytes_per_second >= $least * .cpu.bytes_per_second' \

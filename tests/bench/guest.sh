@@ -19,6 +19,9 @@ prof offload -o out/measured.json
 prof bench --size 64K -o out/bench.json
 [ "$1" = 40 ] || exit 0
 
+echo 3 >/proc/sys/kernel/perf_event_paranoid
+start-stop-daemon -S -c nobody -x "$(command -v ascon-prof)" -- \
+	bench --backend cpu --size 64K --json >out/unprivileged.json
 ascon-prof report out/measured.json -o out/report.html >/dev/null
 board-fault flip
 prof bench --backend cpu,fpga --size 1K -o out/flip.json || true
