@@ -154,12 +154,14 @@ static bool work_is_fixed(struct simulation *simulation, const struct args *comm
 			  struct measurement *m)
 {
 	double first = simulation->instructions;
+	/* One that was hardly slowed at all is the more suspect. */
+	double tolerance = simulation->cpu < m->wall + 1 ? REPEATS_TO / 10 : REPEATS_TO;
 
 	if (simulation->cpu > 10 * m->wall + 2)
 		return true;
 	if (!run_pass(simulation, PASS_COUNT, command, m))
 		return false;
-	if (fabs(simulation->instructions / first - 1) <= REPEATS_TO)
+	if (fabs(simulation->instructions / first - 1) <= tolerance)
 		return true;
 	give_up(m,
 		"two runs under valgrind took %.3g and %.3g instructions: the command is time-limited "
