@@ -10,6 +10,7 @@
 #include <crypto/hash.h>
 #include <kunit/test.h>
 #include <linux/completion.h>
+#include <linux/mm.h>
 #include <linux/module.h>
 #include <linux/prandom.h>
 #include <linux/timer.h>

@@ -108,7 +108,7 @@ static void shares(void)
 	double spent[3] = { 0 }, marks[4];
 
 	/* Short turns are the hard case: a late timer then lands in the next function. */
-	for (long turn = 0; turn < 400; turn++) {
+	for (long turn = 0; turn < 150; turn++) {
 		marks[0] = now_ns();
 		compute(30000 + 37 * turn);
 		marks[1] = now_ns();

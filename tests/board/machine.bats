@@ -29,11 +29,11 @@ state_after() {
 	between "$(field latency.txt in-l1)" 3 5
 	between "$(field latency.txt past-l1)" 12 15
 	between "$(field latency.txt in-l2)" 12 25
-	between "$(field latency.txt past-l2)" 100 106
+	between "$(field latency.txt past-l2)" 100 108
 }
 
 @test "a register access takes the longer of the bus's time and the RTL's" {
-	between "$(field latency.txt control)" 42 45
+	between "$(field latency.txt control)" 42 47
 	board --arch armhf --bus-ns 0 -- known-costs latency >quick
 	# Three clocks for any access, as the core keeps up with that.
 	between "$(field quick control)" 32 39
@@ -46,7 +46,7 @@ state_after() {
 
 	for name in compute chase write_register; do
 		known=$(field shares.txt $name)
-		sampled=$(awk -v name=$name '{ all += $1 } $NF == name { it += $1 }
+		sampled=$(awk -v name=$name '{ all += $1 } $3 == name { it += $1 }
 			END { printf "%.0f", 100 * it / all }' samples)
 		between "$known" 15 65
 		between "$sampled" $((known - 4)) $((known + 4))

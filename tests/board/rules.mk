@@ -11,7 +11,8 @@ $(O)/guest/stress: $(call objects,$(wildcard tests/board/stress/*.c)) $(LIB)
 	$(call link,$(LIB_LIBS))
 
 stress: ## Hash 100,000 times on the debug kernel while devices come, go and fail (HASHES, SEED)
-	$(Q)scripts/setup build board
+	$(Q)scripts/setup all
+	$(Q)tests/run tests/board/slow/checkers.bats
 	$(Q)tests/board/stress/run $(or $(HASHES),100000) $(or $(SEED),1)
 
 test-new-kernels: ## Build for amd64 and for the newest Linux 7.x, and boot that kernel

@@ -3,7 +3,7 @@
 #
 # Messages, and the cache that every checkout shares.
 
-CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/ascon-hw/board
+CACHE=$(realpath -ms -- "${XDG_CACHE_HOME:-$HOME/.cache}/ascon-hw/board")
 JOBS=${ASCON_BOARD_JOBS:-$(nproc)}
 readonly BOARD_FAILED=125
 
@@ -23,8 +23,10 @@ key() {
 	for input; do
 		if [[ $input == /* && -f $input ]]; then
 			cat "$input"
+		elif [[ $(type -t -- "$input") == function ]]; then
+			declare -f "$input"
 		else
-			declare -f -- "$input" || echo "$input"
+			echo "$input"
 		fi
 	done | sha256sum | cut -c -12
 }

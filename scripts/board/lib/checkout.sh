@@ -57,7 +57,7 @@ build_module() {
 
 # Sets OUR_MODULES, the directory of what Kbuild makes for $KERNEL.
 need_our_modules() {
-	local what="building the module for Linux $kernel on $arch" sums
+	local what="building the module for the $kernel kernel on $arch" sums
 
 	OUR_MODULES=$BUILD/${KERNEL##*/}
 	# Kbuild takes seconds to find that it has nothing to do.

@@ -12,6 +12,7 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/signalfd.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include "../guest/control.h"
@@ -201,8 +202,11 @@ static int serve(struct child *child, enum frame_type out_type)
 static void send_results(void)
 {
 	static char *const tar[] = { "tar", "-c", "-C", "/work/out", ".", NULL };
-	struct child child = start(tar, false);
+	struct child child;
 
+	/* The command may have removed it. */
+	mkdir("/work/out", 0777);
+	child = start(tar, false);
 	close_stream(&child.in);
 	if (serve(&child, FRAME_ARCHIVE))
 		errx(1, "cannot send out/ to the host");

@@ -76,8 +76,15 @@ static void hash_one(const struct client *client, int fd)
 	size_t len = random_length(), head = random_below(len + 1);
 	int clone = -1;
 
+	/* System calls are what takes the time on the debug kernel, so most hashes make only two. */
+	if (random_below(4)) {
+		feed(client, fd, data, len);
+		finish(client, fd, data, len);
+		return;
+	}
+
 	feed(client, fd, data, head);
-	if (!random_below(4)) {
+	if (random_below(2)) {
 		clone = accept(fd, NULL, NULL);
 		if (clone < 0)
 			err(1, "%s: clone", client->address.salg_name);

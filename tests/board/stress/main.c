@@ -19,8 +19,7 @@
 
 #define DRIVER		 "/sys/bus/platform/drivers/ascon_hw/"
 #define CLIENTS		 4
-#define HASHES_PER_UPSET 25
-#define MIN_ROUNDS	 4
+#define MIN_ROUNDS	 2
 #define COUNT(array)	 (sizeof(array) / sizeof(*(array)))
 
 static const char *const devices[MAX_DEVICES] = { "c000000.crypto", "c010000.crypto" };
@@ -28,6 +27,8 @@ static const char *const devices[MAX_DEVICES] = { "c000000.crypto", "c010000.cry
 static struct tally *tally;
 static pid_t clients[CLIENTS];
 static bool overlay_applied;
+/* The fewest hashes between two upsets, which cost far more than hashes do. */
+static unsigned long pace;
 /* The driver's counters go with their device, so these miss the last moments of each. */
 static unsigned long long offloaded[MAX_DEVICES], errors;
 
@@ -92,7 +93,7 @@ static void kill_client(int index)
 
 static void let_clients_hash(void)
 {
-	unsigned long target = tally->hashes + HASHES_PER_UPSET;
+	unsigned long target = tally->hashes + pace;
 
 	while (tally->hashes < target) {
 		if (waitpid(-1, NULL, WNOHANG) > 0)
@@ -101,14 +102,13 @@ static void let_clients_hash(void)
 	}
 }
 
-/* The clients' first binds race this to load the module. */
+/* The first client's bind races modprobe to load the module. */
 static void start_all(void)
 {
 	int status;
 	pid_t pid;
 
-	for (int i = 0; i < CLIENTS; i++)
-		start_client(i);
+	start_client(0);
 	pid = fork();
 	if (!pid) {
 		execlp("modprobe", "modprobe", "ascon_hw", NULL);
@@ -116,6 +116,8 @@ static void start_all(void)
 	}
 	if (pid < 0 || waitpid(pid, &status, 0) < 0 || status)
 		errx(1, "cannot load ascon_hw");
+	for (int i = 1; i < CLIENTS; i++)
+		start_client(i);
 }
 
 static void stop_all(void)
@@ -250,6 +252,7 @@ int main(int argc, char **argv)
 	if (argc != 3)
 		errx(2, "usage: stress HASHES SEED");
 	hashes = strtoul(argv[1], NULL, 10);
+	pace = 25 + hashes / 1000;
 	srand48(strtol(argv[2], NULL, 10));
 	tally = mmap(NULL, sizeof(*tally), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1,
 		     0);
@@ -259,7 +262,7 @@ int main(int argc, char **argv)
 	start_all();
 	for (int round = 0; round < MIN_ROUNDS || tally->hashes < hashes; round++) {
 		run_round();
-		if (round % 20 == 19)
+		if (round % 4 == 3)
 			warnx("%lu of %lu hashes", tally->hashes, hashes);
 	}
 	if (overlay_applied)

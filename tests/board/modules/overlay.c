@@ -4,15 +4,15 @@
 #include <linux/module.h>
 #include <linux/of.h>
 
-/* Kbuild names these. */
-extern const u8 __dtbo_second_begin[], __dtbo_second_end[];
+static const u8 blob[] __aligned(8) = {
+#include "second.inc"
+};
 
 static int changeset;
 
 static int __init apply(void)
 {
-	int err = of_overlay_fdt_apply(__dtbo_second_begin, __dtbo_second_end - __dtbo_second_begin,
-				       &changeset, NULL);
+	int err = of_overlay_fdt_apply(blob, sizeof(blob), &changeset, NULL);
 
 	if (err)
 		of_overlay_remove(&changeset);
