@@ -110,22 +110,23 @@ static void run(void *const states[], void *const bytes[], size_t nblocks, enum 
 		enum ascon_direction direction)
 {
 	const bool swap = order == ASCON_BIG_ENDIAN;
-	vector x[ASCON_WORDS][PARTS];
+	const size_t len = nblocks * ASCON_BLOCK_SIZE;
+	vector x[ASCON_WORDS][PARTS], block[PARTS] = { 0 };
 
 #pragma GCC unroll 16
 	for (size_t i = 0; i < ASCON_WORDS; i++)
 		load(x[i], states, i * sizeof(u64), false);
 	complement(x[2]);
 
-	for (size_t offset = 0; offset < nblocks * ASCON_BLOCK_SIZE; offset += ASCON_BLOCK_SIZE) {
-		if (direction == ASCON_ABSORB) {
-			vector block[PARTS];
-
-			load(block, bytes, offset, swap);
+	/* Each block is read a turn early, so that packing it overlaps the permutation. */
+	if (direction == ASCON_ABSORB)
+		load(block, bytes, 0, swap);
+	for (size_t offset = 0; offset < len; offset += ASCON_BLOCK_SIZE) {
 #pragma GCC unroll 16
-			for (unsigned int part = 0; part < PARTS; part++)
-				x[0][part] ^= block[part];
-		}
+		for (unsigned int part = 0; part < PARTS; part++)
+			x[0][part] ^= block[part];
+		if (direction == ASCON_ABSORB && offset + ASCON_BLOCK_SIZE < len)
+			load(block, bytes, offset + ASCON_BLOCK_SIZE, swap);
 		permute(x);
 		if (direction == ASCON_SQUEEZE)
 			store(x[0], bytes, offset, swap);
