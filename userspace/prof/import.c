@@ -32,7 +32,7 @@ struct import {
 	const char *output_path;
 	struct output output;
 
-	unsigned long runs, usable, first_omitted_line;
+	unsigned long runs, usable, unread_line;
 };
 
 static void write_json(const struct import *import, const char *text, size_t length)
@@ -68,9 +68,10 @@ static void begin_json(struct import *import)
 
 static void end_json(struct import *import)
 {
-	unsigned long omitted = import->runs > MAX_RUNS ? import->runs - MAX_RUNS : 0;
+	json_t *line = import->unread_line ? json_integer((json_int_t)import->unread_line) :
+					     json_null();
 
-	write_value(import, "\n], \"runs_omitted\": ", json_integer((json_int_t)omitted), false);
+	write_value(import, "\n], \"unread_from_line\": ", line, false);
 	write_json(import, "}\n", 2);
 }
 
@@ -189,17 +190,18 @@ static void report_failure(const struct import *import, const struct perfstat_er
 		notice("%s: %s", import->name, cause);
 }
 
-static void take_run(const struct perfstat_run *run, void *context)
+static bool take_run(const struct perfstat_run *run, void *context)
 {
 	struct import *import = context;
 	bool wants_json = import->json || import->output_path;
 	struct measurement m;
 	struct verdict v;
 
-	if (++import->runs > MAX_RUNS) {
-		import->first_omitted_line = import->first_omitted_line ?: run->first_line;
-		return;
+	if (import->runs == MAX_RUNS) {
+		import->unread_line = run->first_line;
+		return false;
 	}
+	import->runs++;
 	import->usable += run->usable;
 	if (!run->usable)
 		report_failure(import, &run->why_not);
@@ -213,6 +215,7 @@ static void take_run(const struct perfstat_run *run, void *context)
 		print_run(import, run, &m, &v);
 	verdict_free(&v);
 	measurement_free(&m);
+	return true;
 }
 
 static int read_input(struct import *import, FILE *input)
@@ -222,9 +225,9 @@ static int read_input(struct import *import, FILE *input)
 
 	if (import->runs)
 		end_json(import);
-	if (import->first_omitted_line)
-		notice("%s: line %lu: only the first %d of %lu runs were judged, which is the limit; split the file here for the rest",
-		       import->name, import->first_omitted_line, MAX_RUNS, import->runs);
+	if (import->unread_line)
+		notice("%s: line %lu: stopped at the limit of %d runs; split the file here for the rest",
+		       import->name, import->unread_line, MAX_RUNS);
 	if (failed)
 		report_failure(import, &error);
 	failed = failed || !import->usable;

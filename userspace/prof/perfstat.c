@@ -21,7 +21,7 @@ struct parser {
 	bool gap; /* other text has come since the last row */
 	bool elided; /* and some of it was "..." */
 	bool restarted; /* or "# started on" */
-	bool seen_likely, seen_metrics;
+	bool seen_likely, seen_metrics, stopped;
 	unsigned long runs;
 
 	perfstat_run_fn *deliver;
@@ -31,10 +31,10 @@ struct parser {
 
 static void release(struct parser *parser)
 {
-	if (!parser->held->open)
+	if (!parser->held->open || parser->stopped)
 		return;
 	part_report(parser->held, &parser->run);
-	parser->deliver(&parser->run, parser->context);
+	parser->stopped = !parser->deliver(&parser->run, parser->context);
 	parser->held->open = false;
 	parser->runs++;
 }
@@ -200,9 +200,13 @@ static bool is_json(const struct parser *parser, const char *line)
 {
 	const char *quote = strchr(line, '"');
 
+	if (parser->json.key[0] && strchr("\":", line[strspn(line, " \t>")]))
+		return true;
+	if (strstr(line, "{\"counter-value\""))
+		return true;
 	if (!quote)
 		return parser->json.open && strpbrk(line, "{}");
-	return strstr(quote, "\":") || strstr(quote, "\" :");
+	return parser->json.open || strstr(quote, "\":") || strstr(quote, "\" :");
 }
 
 /* A spreadsheet may have quoted the fields. */
@@ -260,7 +264,7 @@ static int read_line(struct parser *parser)
 	if (found && read_footer(parser, found))
 		return 0;
 	drop_quotes(line);
-	if (row_parse(line, &row))
+	if (parser->lines.length >= strlen("1 cycles") && row_parse(line, &row))
 		return add_row(parser, &row);
 	read_other(parser, line);
 	return 0;
@@ -273,8 +277,8 @@ static int read_all(struct parser *parser)
 	int ret;
 
 	while ((ret = lines_next(&parser->lines, parser->error)) > 0)
-		if (read_line(parser))
-			return -1;
+		if (read_line(parser) || parser->stopped)
+			return parser->stopped ? 0 : -1;
 	if (ret || (json_rows_next(&parser->json, &close, &row) && add_row(parser, &row)) ||
 	    end_part(parser))
 		return -1;
@@ -312,9 +316,10 @@ int perfstat_read(FILE *input, perfstat_run_fn *deliver, void *context,
 	return ret;
 }
 
-static void keep(const struct perfstat_run *run, void *context)
+static bool keep(const struct perfstat_run *run, void *context)
 {
 	*(struct perfstat_run *)context = *run;
+	return true;
 }
 
 int perfstat_read_one(FILE *input, struct perfstat_run *run, struct perfstat_error *error)

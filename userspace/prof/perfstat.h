@@ -99,8 +99,8 @@ struct perfstat_run {
 	unsigned int warnings;
 };
 
-/* Gets each run in turn. @run is valid until it returns. */
-typedef void perfstat_run_fn(const struct perfstat_run *run, void *context);
+/* Gets each run in turn, which is valid until it returns. False stops the reading. */
+typedef bool perfstat_run_fn(const struct perfstat_run *run, void *context);
 
 /*
  * Read @input to its end, in linear time and bounded memory. Returns 0 after one run or more,

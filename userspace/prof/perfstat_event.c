@@ -136,14 +136,18 @@ static const char *skip_name(const char *text)
 }
 
 /* Returns @text if these are not modifiers. */
-static const char *parse_modifiers(const char *text, struct event *event)
+static const char *parse_modifiers(const char *text, const char *separator, struct event *event)
 {
-	const char *start = text + (*text == ':');
-	const char *end = is_letter(*start) ? start + strspn(start, "ukhIGHpPSDWebRX") : start;
-	size_t length = end - start;
+	const char *start = text + (*text == ':'), *end = start;
 	bool user, kernel, guest, host;
+	size_t length;
 
-	if (!length || is_alnum(*end))
+	while (is_letter(*end) && !(separator && after(end, separator))) {
+		if (!strchr("ukhIGHpPSDWebRX", *end++))
+			return text;
+	}
+	length = end - start;
+	if (!length || is_digit(*end))
 		return text;
 	user = memchr(start, 'u', length);
 	kernel = memchr(start, 'k', length);
@@ -174,10 +178,10 @@ static const char *parse_with_pmu(const char *text, const char *slash, const cha
 	if (*close != '/' || (separator && *separator == '/' && !is_core_pmu(text)) ||
 	    (separator && *separator == '/' && !is_letter(slash[1])))
 		return NULL;
-	if (parse_modifiers(name_end, event) == close)
+	if (parse_modifiers(name_end, separator, event) == close)
 		event->id = look_up(slash + 1, name_end);
 	event_set_pmu(event, text, slash);
-	return parse_modifiers(close + 1, event);
+	return parse_modifiers(close + 1, separator, event);
 }
 
 /* The separator may be a character that names contain: take the longest known name. */
@@ -217,20 +221,21 @@ const char *event_parse(const char *text, const char *separator, struct event *e
 	event->pmu[0] = '\0';
 
 	name_end = skip_spaced_name(text) ?: skip_name(text);
-	if (separator && skip_name(separator) != separator)
+	if (separator && skip_name(separator) != separator &&
+	    !(*name_end == '/' && is_core_pmu(text)))
 		name_end = split_name(text, name_end, separator);
 	if (*name_end == '/' && look_up(text, name_end) == EVENT_OTHER)
 		end = parse_with_pmu(text, name_end, separator, event);
 	if (!end) {
 		event->id = look_up(text, name_end);
-		end = *name_end == ':' ? parse_modifiers(name_end, event) : name_end;
+		end = *name_end == ':' ? parse_modifiers(name_end, separator, event) : name_end;
 	}
 	/* "cycles/period=1000/u": sampling terms do not change the count. */
 	if (*end == '/' && !at_end(end, separator) && event->id != EVENT_OTHER) {
 		const char *close = end + 1 + strcspn(end + 1, "/ \t");
 
 		if (*close == '/' && (close == end + 1 || after(end + 1, "period=")))
-			end = parse_modifiers(close + 1, event);
+			end = parse_modifiers(close + 1, separator, event);
 	}
 	for (; !at_end(end, separator); end++)
 		event->id = EVENT_OTHER;

@@ -109,10 +109,32 @@ static bool close_row(struct json_rows *rows, struct row *row)
 	return true;
 }
 
+static const char *read_member(struct json_rows *rows, struct span key, const char *text)
+{
+	struct span value;
+
+	text = read_value(text, &value);
+	if (!rows->open) {
+		rows->open = true;
+		rows->value[0] = '\0';
+		rows->unit = 0;
+		rows->metric = NAN;
+		row_init(&rows->row);
+	}
+	set_member(rows, key, value);
+	return text;
+}
+
 bool json_rows_next(struct json_rows *rows, const char **text, struct row *row)
 {
-	for (const char *at = *text;;) {
-		struct span key, value;
+	const char *at = *text;
+	struct span key = { rows->key, strchr(rows->key, '\0') };
+
+	if (rows->key[0])
+		at = read_member(rows, key, at + strspn(at, " \t>:"));
+	rows->key[0] = '\0';
+	for (;;) {
+		bool colon;
 
 		at += strcspn(at, "\"{}");
 		*text = at;
@@ -125,13 +147,11 @@ bool json_rows_next(struct json_rows *rows, const char **text, struct row *row)
 			continue;
 		}
 		at = skip_blanks(read_string(at, &key));
-		if (*at != ':')
-			continue;
-		at = read_value(skip_blanks(at + 1), &value);
-		if (!rows->open) {
-			*rows = (struct json_rows){ .open = true, .metric = NAN };
-			row_init(&rows->row);
-		}
-		set_member(rows, key, value);
+		colon = *at == ':';
+		at = skip_blanks(at + colon);
+		if (!*at && (size_t)(key.end - key.start) < sizeof(rows->key))
+			*(char *)mempcpy(rows->key, key.start, key.end - key.start) = '\0';
+		else if (colon)
+			at = read_member(rows, key, at);
 	}
 }

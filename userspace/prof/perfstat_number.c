@@ -138,7 +138,8 @@ void row_set_value(struct row *row, const char *start, const char *end, double u
 	row->value = parse_grouped(start, places ? decimals - 1 : end) + fraction;
 	if (!is_time) {
 		/* Only JSON has counts with decimals: the mean of repeats. Else digits are lost. */
-		if (row->layout != LAYOUT_JSON && (fraction || places == 1))
+		if (row->layout != LAYOUT_JSON &&
+		    (fraction || (places == 1 && row->layout == LAYOUT_TEXT)))
 			row->value = NAN;
 		return;
 	}

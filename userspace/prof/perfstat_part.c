@@ -80,15 +80,11 @@ static int begin_interval(struct part *part, struct block *block, double time,
 
 static void note_row(struct part *part, const struct row *row, uint64_t key, unsigned long line)
 {
-	uint64_t bits;
-
 	if (!part->rows++) {
 		part->first_key = key;
 		part->layout = row->layout;
 	}
-	memcpy(&bits, &row->value, sizeof(bits));
 	part->events = fold(part->events, key);
-	part->values = fold(part->values, bits);
 	part->last_line = line;
 	part->likely |= row->likeness != ROW_POSSIBLE;
 	part->system_wide |= row->per_cpu || (row->in_cgroup && row->likeness == ROW_CERTAIN);
@@ -184,10 +180,8 @@ bool part_starts_again(const struct part *part, const struct block *block, const
 
 bool part_repeats(const struct part *part, const struct part *before)
 {
-	if (!part->may_repeat)
+	if (!part->may_repeat || part->events == before->events)
 		return false;
-	if (part->events == before->events)
-		return part->values == before->values && !part->after_gap;
 	return !tally_has_pair(&part->tally) || !tally_has_pair(&before->tally);
 }
 

@@ -24,7 +24,7 @@ struct part {
 	char command[256];
 	unsigned long first_line, last_line, rows, repeats;
 	uint64_t layout, first_key;
-	uint64_t events, values; /* fingerprints of all its rows */
+	uint64_t events; /* a fingerprint of its rows without their counts */
 	double elapsed, user, system, cpus_utilized;
 
 	unsigned long intervals, intervals_dropped, summarized;

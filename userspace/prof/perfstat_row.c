@@ -74,6 +74,27 @@ static bool follows_group(const struct cursor *cursor, const char *at)
 	return back_over_group(cursor->line, back_over_separator(cursor, at));
 }
 
+/* A space or a comma may part columns or groups of digits. Take in the groups before @start. */
+static const char *back_over_groups(const struct cursor *cursor, const char *start, char mark)
+{
+	const char *line = cursor->line, *rest = skip_digits(start);
+
+	/* It has another grouping already. */
+	if (rest < cursor->count_end && *rest != mark && skip_digits(rest + 1) == rest + 4)
+		return start;
+	while (rest - start == 3 && start > line && start[-1] == mark) {
+		const char *group = back_over_digits(line, start - 1);
+
+		if (group == start - 1 || start - group > 4 || follows_group(cursor, group) ||
+		    (group > line && !strchr(" \t>`|", group[-1]) &&
+		     !strchr(cursor->separator, group[-1])))
+			break;
+		rest = start - 1;
+		start = group;
+	}
+	return start;
+}
+
 static bool find_count_in_text(struct cursor *cursor)
 {
 	const char *line = cursor->line, *start = cursor->count_end;
@@ -87,21 +108,7 @@ static bool find_count_in_text(struct cursor *cursor)
 	if (start > line && is_alnum(start[-1]))
 		return false;
 
-	/* Spaces may group the digits, in a number that has no other grouping. */
-	for (const char *rest = skip_digits(start); rest - start == 3;) {
-		const char *group;
-
-		if (start == line || start[-1] != ' ' ||
-		    (*rest != ' ' && rest < cursor->count_end && skip_digits(rest + 1) == rest + 4))
-			break;
-		group = back_over_digits(line, start - 1);
-		if (group == start - 1 || start - group > 4 || follows_group(cursor, group) ||
-		    (group > line && !strchr(" \t>`|", group[-1])))
-			break;
-		rest = start - 1;
-		start = group;
-	}
-	cursor->count = start;
+	cursor->count = back_over_groups(cursor, start, ' ');
 	return true;
 }
 
@@ -116,7 +123,9 @@ static bool find_count_in_fields(struct cursor *cursor, const struct event *even
 	if (start == cursor->count_end ||
 	    (start > line && is_letter(start[-1]) && !back_over(line, start, cursor->separator)))
 		return false;
-	cursor->count = start;
+	/* perf groups no digits here, but a spreadsheet may. */
+	cursor->count =
+		back_over_groups(cursor, start, start > line && start[-1] == ',' ? ',' : ' ');
 
 	/* The separator is also the decimal mark, and has cut the clock in two. */
 	if ((mark != ',' && mark != '.') || cursor->separator[1] || start == line ||
@@ -167,6 +176,7 @@ static void parse_head(const struct cursor *cursor, struct row *row)
 	const char *end = back_over_separator(cursor, cursor->count);
 	const char *digits, *place;
 
+	start = after(start, cursor->separator) ?: start;
 	if (end < start)
 		end = start;
 	digits = back_over_digits(start, end);
@@ -319,12 +329,15 @@ static const char *find_event_in_fields(struct cursor *cursor, enum likeness *li
 	for (length = 1; length <= MAX_SEPARATOR && gap[length - 1] && !is_digit(gap[length - 1]);
 	     length++) {
 		const char *rest;
+		double ignored;
 
 		*(char *)mempcpy(cursor->separator, gap, length) = '\0';
 		cursor->unit = 0;
 		rest = is_letter(gap[length]) ? unit_parse(gap + length, &cursor->unit) : NULL;
 		rest = after(rest ?: gap + length, cursor->separator);
-		if (rest && is_letter(*skip_blanks(rest))) {
+		/* "::msec::" starts like ":" twice. */
+		if (rest && is_letter(*skip_blanks(rest)) &&
+		    !after(unit_parse(rest, &ignored) ?: "", cursor->separator)) {
 			*likeness = ROW_LIKELY;
 			return skip_blanks(rest);
 		}
@@ -350,6 +363,13 @@ static const char *find_event(struct cursor *cursor, enum likeness *likeness)
 	return event;
 }
 
+/* "#  3.0 instructions  insn_per_cycle", and not a row that someone commented out. */
+static bool is_metric(const struct cursor *cursor, const struct row *row)
+{
+	return row->state == PERFSTAT_COUNTED && isnan(row->value) &&
+	       back_over(cursor->line, back_over_blanks(cursor->line, cursor->count), "#");
+}
+
 static bool parse_at(struct cursor *cursor, enum likeness likeness, struct row *row)
 {
 	const char *separator = cursor->separator[0] ? cursor->separator : NULL;
@@ -367,19 +387,32 @@ static bool parse_at(struct cursor *cursor, enum likeness likeness, struct row *
 		tail += strcspn(tail, "]");
 		tail += *tail == ']';
 	}
+	if (separator && !after(tail, separator) && is_alnum(*skip_blanks(tail)))
+		return false;
 	if (separator && parse_fields(tail, separator, row))
 		row->likeness = ROW_CERTAIN;
 	else if (!separator && !parse_text_tail(cursor, tail, row))
 		return false;
 
 	row_set_value(row, cursor->count, cursor->count_end, cursor->unit);
+	if (!separator && is_metric(cursor, row))
+		return false;
 	if (row->state != PERFSTAT_COUNTED)
 		row->likeness = ROW_CERTAIN;
 	else if (row->likeness == ROW_POSSIBLE && (row->event.pmu[0] || row->event.scope))
 		row->likeness = ROW_LIKELY;
-	/* "# 3.0 instructions  insn_per_cycle" is a metric, and "took 12 cycles again" is prose. */
-	return row->likeness != ROW_POSSIBLE ||
-	       (!row->in_cgroup && (!isnan(row->value) || !strchr(cursor->line, '#')));
+	/* "took 12 cycles again" is prose. */
+	return row->likeness != ROW_POSSIBLE || !row->in_cgroup;
+}
+
+/* What ends at @end is a time stamp or a place, so that what follows is not an event. */
+static bool ends_head(const char *line, const char *end)
+{
+	const char *digits = back_over_digits(line, end);
+
+	if (end - digits == 9 && digits - line > 1 && digits[-1] == '.' && is_digit(digits[-2]))
+		return true;
+	return back_over_group(line, end);
 }
 
 bool row_parse(const char *line, struct row *row)
@@ -398,14 +431,14 @@ bool row_parse(const char *line, struct row *row)
 		cursor.event = find_event(&cursor, &likeness);
 		if (!cursor.event || !is_letter(*cursor.event))
 			continue;
-		/* The dashes of S0-D0-C1 are not separators. */
-		if (likeness == ROW_POSSIBLE && is_digit(*at) && back_over_group(line, at + 1))
+		if (is_digit(*at) && ends_head(line, at + 1))
 			continue;
 		tries++;
 		if (!parse_at(&cursor, likeness, &trial))
 			continue;
 		/* A thread's name can look like a count and an unknown event: look further. */
-		if (!found || trial.likeness > row->likeness || trial.event.id != EVENT_OTHER)
+		if (!found || trial.likeness > row->likeness || likeness == ROW_LIKELY ||
+		    trial.event.id != EVENT_OTHER)
 			*row = trial;
 		found = true;
 		if (row->event.id != EVENT_OTHER ||

@@ -75,6 +75,7 @@ void row_parse_shares(const char *tail, struct row *row);
 struct json_rows {
 	bool open;
 	struct row row;
+	char key[24]; /* a mailer broke the line before its value */
 	char value[48];
 	double unit, metric;
 };

@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+# shellcheck shell=bash
+
+# import_json [OPTION]...: import standard input into $output, $stderr and $status.
+import_json() {
+	run --separate-stderr ascon-prof import --json "$@" -
+}
+
+# field FILTER: of the last result.
+field() {
+	# shellcheck disable=SC2154 # run sets it
+	jq -r "$1" <<<"$output"
+}
+
+# reads COUNTS: standard input has these runs, each as INSTRUCTIONS/CYCLES.
+reads() {
+	import_json
+	same "$(field '[.runs[] | "\(.instructions)/\(.cycles)"] | join(" ")')" "$1"
+	# shellcheck disable=SC2154
+	same "$status" 0
+}
+
+# refuses MESSAGE: standard input gets this message, no IPC and exit status 1.
+refuses() {
+	import_json
+	# shellcheck disable=SC2154
+	contains "$stderr" "$1"
+	same "$status" 1
+	same "$(field '.runs[] | select(.ipc != null or .verdict != "inconclusive")')" ""
+}

@@ -1,0 +1,258 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+# sanitize: yes
+# What is summed, what stays apart, and what is refused.
+
+load ../helpers
+load common
+
+@test "IPC comes from the counts, not from what perf printed" {
+	reads 3000/2000 <<-'EOF'
+		2,000      cycles
+		3,000      instructions   #    0.53  insn per cycle
+	EOF
+	same "$(field '.runs[0] | [.verdict, .ipc, .threshold, .ipc_source] | @csv')" \
+		'"compute-bound",1.5,1,"imported"'
+}
+
+@test "the threshold decides, and within 5% of it is inconclusive" {
+	local case
+
+	for case in 1.6:memory-bound 1.55:inconclusive 1.45:inconclusive 1.4:compute-bound; do
+		import_json --threshold "${case%:*}" <<<$'2000,,cycles\n3000,,instructions'
+		same "$status $(field '.runs[0].verdict')" "0 ${case#*:}"
+	done
+}
+
+@test "impossible counts are inconclusive" {
+	reads 928000/1000 <<<$'1000,,cycles\n928000,,instructions'
+	same "$(field '.runs[0].verdict')" inconclusive
+	reads 5/0 <<<$'0,,cycles\n5,,instructions'
+	same "$(field '.runs[0] | "\(.verdict) \(.ipc)"')" "inconclusive null"
+}
+
+@test "a sleeper is waiting, also where only the clock's metric shows it" {
+	reads 900/1000 <<-'EOF'
+		2.00,msec,task-clock,2000000,100.00,0.002,CPUs utilized
+		1000,,cycles,2000000,100.00,,
+		900,,instructions,2000000,100.00,,
+	EOF
+	same "$(field '.runs[0].verdict')" waiting
+}
+
+@test "task-clock is read in every unit" {
+	local clock
+
+	for clock in '1,500.25 msec task-clock' '1500.250000 task-clock (msec)' \
+		'1500.250000  task-clock-msecs' '1,500,250,000      task-clock' \
+		'1500250000 ns task-clock' '1.500,25 msec task-clock:u' \
+		'1500.250000  task clock ticks     (msecs)'; do
+		reads 2/1 <<<"Performance counter stats for 'a':"$'\n'"$clock"$'\n1 cycles\n2 instructions'
+		same "$(field '.runs[0].time.cpu')" 1.50025
+	done
+	reads 2/1 <<<$'1500,25,msec,task-clock,9,100,00\n1,,cycles,9,100,00\n2,,instructions,9,100,00'
+	same "$(field '.runs[0].time.cpu')" 1.50025
+}
+
+@test ":u and :k are summed, but never paired with each other" {
+	reads 70/30 <<<$'10,,cycles:u\n20,,cycles:k\n30,,instructions:u\n40,,instructions:k'
+	reads 70/30 <<<$'30,,cycles\n10,,cycles:u\n30,,instructions:u\n40,,instructions:k'
+	reads 30/10 <<<$'10,,cycles:u\n20,,cycles:k\n30,,instructions:u'
+	refuses "line 2: instructions:u and cycles:k on line 1 differ" \
+		<<<$'20,,cycles:k\n30,,instructions:u'
+	refuses "differ in modifiers" <<<$'20,,cycles\n30,,instructions:u'
+	refuses "differ in modifiers" <<<$'20,,cycles:G\n30,,instructions:H'
+}
+
+@test "events that only look like cycles are not" {
+	reads 30/20 <<-'EOF'
+		1,,stalled-cycles-backend,9,100.00,,
+		2,,ref-cycles,9,100.00,,
+		3,,cycles-t,9,100.00,,
+		4,,cpu/cycles,cmask=1,inv/,9,100.00,,
+		99999,,arm_dsu_0/cycles/,9,100.00,,
+		6,,branch-instructions,9,100.00,,
+		20,,cycles,9,100.00,,
+		30,,instructions,9,100.00,3.0,instructions  insn_per_cycle
+		,,,,,7,cycles  per_something
+	EOF
+}
+
+@test "nor is a metric whose unit is instructions" {
+	reads 30/20 <<-'EOF'
+		 5      branches       #  2.0 instructions  per_branch      (50.00%)
+		                       #  1.4 instructions  insn_per_cycle  (43.04%)
+		20      cpu-cycles     #  4.1 GHz  cycles_frequency
+		30      instructions   #  1.5 instructions  insn_per_cycle
+	EOF
+	refuses "no count of instructions" \
+		<<<$'20,,cycles,9,100.00\n7,,r11,9,100.00,3.0,instructions  x\n,,,,,3.0,instructions  x'
+}
+
+@test "on a hybrid CPU the headline is the PMU with most cycles times running share" {
+	local name
+
+	for name in 'cpu_\1/\2/' 'cpu_\1/\2:u/' 'cpu_\1/\2/u' '\2 [cpu_\1]'; do
+		reads 800/400 < <(sed -E "s,(atom|core)@([a-z]+),$name," <<-'EOF'
+			900      atom@cycles                  (2.00%)
+			400      core@cycles                  (98.00%)
+			450      atom@instructions            (2.00%)
+			800      core@instructions   #  2.00  insn per cycle
+			                             #  0.10  stalled cycles per insn  (97.00%)
+		EOF
+		)
+		same "$(field '[.runs[0].pmus[] | "\(.name) \(.ipc) \(.running)"] | join(", ")')" \
+			"cpu_core 2 0.97, cpu_atom 0.5 0.02"
+	done
+}
+
+@test "multiplexing and counts that cover little of the time are warned of" {
+	reads 100000000/200000000 <<-'EOF'
+		  2000.00 msec task-clock:u
+		200000000      cycles:u            (scaled from 40.00%)
+		100000000      instructions:u      [50.00%]
+	EOF
+	contains "$(field '.runs[0].warnings[]')" "ran for 40% of the time"
+	contains "$(field '.runs[0].warnings[]')" "cover little of the CPU time"
+}
+
+@test "a repeated row counts once" {
+	reads 30/20 <<<$'20,,cycles\n21,,cycles\n30,,instructions'
+	contains "$(field '.runs[0].warnings[]')" "line 2 repeats"
+	reads 30/20 <<<$'20,,cycles\n30,,instructions\n21,,cycles\n5,,cache-misses'
+	reads 30/20 <<<$'<not counted>,,cycles\n30,,instructions\n20,,cycles'
+	reads 30/20 <<<$'20,,cycles\n30,,instructions\n30,,inst_retired.any'
+	reads 30/20 <<<$'Performance counter stats for x:\n20 cycles\n30 instructions\n21 cycles\n31 instructions'
+}
+
+@test "excerpts with prose between them stay apart, and so do layouts" {
+	reads "30/20 31/21 32/22" <<-'EOF'
+		Before:
+		 Performance counter stats for 'a':
+		      20      cycles
+		      30      instructions
+		After:
+		      21      cycles
+		      31      instructions
+		22;;cycles
+		32;;instructions
+	EOF
+}
+
+@test "a program's output that looks like counts is left out" {
+	reads 30/20 <<-'EOF'
+		1000 cycles
+		2000 instructions
+		 Performance counter stats for 'a':
+		      20      cycles
+		      30      instructions
+		 1.5 seconds time elapsed
+		7 cycles
+		8 instructions
+	EOF
+}
+
+@test "a summary replaces its intervals, but a run that follows them stays apart" {
+	local intervals=$'1.000000001,10,,cycles\n1.000000001,20,,instructions\n'
+
+	intervals+=$'2.000000001,30,,cycles\n2.000000001,40,,instructions\n'
+	reads 60/40 <<<"$intervals"
+	reads 60/40 <<<"$intervals"$'summary,40,,cycles\nsummary,60,,instructions'
+	reads 90/70 <<<"$intervals"$'...\nsummary,70,,cycles\nsummary,90,,instructions'
+	contains "$(field '.runs[0].warnings[]')" "not the sum"
+	reads "60/40 6/4" <<<"$intervals"$'4,,cycles\n6,,instructions'
+	reads "60/40 60/40" <<<"$intervals"$'# started on Monday\n40,,cycles\n60,,instructions'
+}
+
+@test "an interval that is cut in two is left out" {
+	reads 20/10 <<-'EOF'
+		1.000000001,999,,instructions
+		2.000000001,10,,cycles
+		2.000000001,20,,instructions
+		3.000000001,999,,cycles
+	EOF
+	contains "$(field '.runs[0].warnings[]')" "2 of 3 intervals"
+}
+
+@test "counts of different sets of CPUs are not divided" {
+	refuses "line 3: cycles has 2 rows but instructions has 1" \
+		<<<$'CPU0,10,,cycles\nCPU1,10,,cycles\nCPU0,30,,instructions'
+}
+
+@test "cgroups are summed" {
+	reads 70/30 <<<$'10,,cycles,a,9,100.00\n20,,cycles,b,9,100.00\n30,,instructions,a,9,100.00\n40,,instructions,b,9,100.00'
+}
+
+@test "files from before the unit column, from spreadsheets and from jq" {
+	reads 30/20 <<<$'20,cycles\n30,instructions'
+	reads 30/20 <<<$'"count","unit","event"\n"20","","cycles"\n"30","","instructions"'
+	reads 30/20 <<<$'20.0,,cycles\n30.0,,instructions'
+	reads 3000004/2005 <<<$'"2,005",,cycles\n3,000,004,,instructions'
+	reads 3000004/2005 <<<$'S0;2;2 005;;cycles\nS0;2;3 000 004;;instructions'
+	reads 3000/2000 <<<$'| count | event |\n|---|---|\n| 2,000 | cycles |\n| 3,000 | instructions |'
+	reads 2500000000000/1268670000000 <<<$'1,26867E+12;;cycles;9;100;;\n2,5E+12;;instructions;9;100;;'
+	contains "$(field '.runs[0].warnings[]')" rounded
+	reads 30/20 < <(jq -n '[["20.000000", "cycles"], ["30.000000", "instructions"]] |
+		map({ "counter-value": .[0], event: .[1] })')
+}
+
+@test "JSON that a mailer wrapped" {
+	local width
+
+	for width in 24 40 56 72; do
+		reads 30/20 < <(printf '{"counter-value" : "%s.000000", "unit" : "", "event" : "%s", "x" : 1}\n' \
+			20 cycles 30 instructions | fold -s -w $width | sed 's/^/> /')
+	done
+}
+
+@test "each kind of unusable file gets its line, its cause and its fix" {
+	refuses "line 2: cycles is <not supported>: that machine has no PMU" \
+		<<<$'1.5,msec,task-clock\n<not supported>,,cycles\n<not supported>,,instructions'
+	refuses "line 1: cycles:u is <not counted>: the counter exists" \
+		<<<$'<not counted>  cycles:u  (0.00%)\n<not counted>  instructions:u  (0.00%)'
+	refuses "line 1: there is no count of instructions" <<<'20,,cycles'
+	same "$(field '.runs[0] | "\(.instructions)/\(.cycles)"')" null/20
+	refuses "line 1: no counts follow" <<<$'Performance counter stats for x:\n retiring\n 7.6%'
+	refuses "line 2: the input ends with no perf stat output" <<<$'Dear all,\nsee below.'
+	refuses "it is empty" </dev/null
+	refuses "line 1: this is gzip data" < <(echo 20,,cycles | gzip)
+	refuses "line 1: this is a perf.data file" <<<PERFILE2
+}
+
+@test "a damaged count is refused, not guessed" {
+	local count
+
+	for count in 1,23 12.5 1,234.567 1,2345,678 -1234 18446744073709551616 1,,234; do
+		refuses "line 2: the count of cycles is not a whole number" \
+			<<<$'30      instructions\n'"$count      cycles"
+	done
+}
+
+@test "a run that is unusable does not spoil the others" {
+	reads "null/null 30/20" <<<$'<not counted>,,cycles\n<not counted>,,instructions\n20,,cycles\n30,,instructions'
+	contains "$(field '.runs[0].error')" "line 1: cycles is <not counted>"
+}
+
+@test "text leads with the verdict, and the input cannot drive the terminal" {
+	run -0 ascon-prof import - <<<$'Performance counter stats for \'a\ab\':\n20 cycles\n30 instructions'
+	same "${lines[0]}" "compute-bound: IPC 1.50 is over the threshold, 1.00"
+	contains "$output" "a?b: run 1, lines 1 to 3 of standard input"
+}
+
+@test "-o writes a whole result, or leaves the old one" {
+	cd "$BATS_TEST_TMPDIR"
+	ascon-prof import -o out.json - <<<$'20,,cycles\n30,,instructions'
+	run -1 ascon-prof import -o out.json - <<<'20,,cycles'
+	same "$(jq -c '[.schema, .kind, .runs[0].ipc]' out.json)" '[1,"import",1.5]'
+	same "$(echo out.json*)" out.json
+}
+
+@test "wrong usage and files that cannot be read" {
+	run -2 ascon-prof import
+	run -2 ascon-prof import a b
+	run -2 ascon-prof import --threshold nan -
+	run -1 ascon-prof import "$BATS_TEST_TMPDIR/absent"
+	contains "$output" "No such file"
+	run -1 ascon-prof import "$BATS_TEST_TMPDIR"
+	contains "$output" "Is a directory"
+}
