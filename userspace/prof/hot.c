@@ -27,7 +27,7 @@ static const char help[] =
 	"  --exact              run it again under callgrind, for true call counts\n"
 	"  --time-limit SECONDS for that run (default 600)\n"
 	"  --call-overhead NS   what a call to an accelerator would cost (default 1000)\n"
-	"  --frequency HZ       samples a second of CPU time (default 999)\n"
+	"  --frequency HZ       samples a second of CPU time (default 999, or 399 with one CPU)\n"
 	"  --event EVENT        cycles or cpu-clock (default: cycles where there is a PMU)\n"
 	"  --stack-size BYTES   of stack to unwind for each sample, under 64K (default 16K)\n"
 	"  --top N              lines of the flat profile (default 15)\n"
@@ -150,7 +150,7 @@ static bool parse_options(int argc, char **argv, struct options *options)
 	workload->stdout_taken = writers;
 	/* A profile needs more time than a count does. */
 	if (!workload->duration && !workload->pid && optind == argc)
-		workload->duration = machine_board() ? 0.2 : 1;
+		workload->duration = machine_board() ? 0.3 : 1;
 	workload_choose(workload, argv + optind);
 	return true;
 }
@@ -238,11 +238,17 @@ static void write_results(const struct options *options, const struct profile *p
 	free(title);
 }
 
+/* With one CPU, perf writes its samples in the workload's time. */
+static long default_frequency(void)
+{
+	return sysconf(_SC_NPROCESSORS_ONLN) > 1 ? 999 : 399;
+}
+
 int cmd_hot(int argc, char **argv)
 {
 	struct options options = {
 		.workload = WORKLOAD_INIT,
-		.sampling = { .frequency = 999, .stack_bytes = 16384 },
+		.sampling = { .frequency = default_frequency(), .stack_bytes = 16384 },
 		.recount = { .time_limit = 600, .input_offset = -1 },
 		.rules = { .call_overhead = 1e-6, .messages = NAN },
 		.view = { .top = 15, .min_percent = 2 },

@@ -169,6 +169,7 @@ void export_folded(const char *path, const struct profile *profile)
 struct edge {
 	unsigned int caller, callee;
 	unsigned int real_caller; /* what @caller was inlined into */
+	unsigned int line;
 	double cost;
 };
 
@@ -203,7 +204,7 @@ static size_t list_edges(const struct profile *profile, struct edge **list, doub
 
 			if (depth && seen_in[frame->function] != i + 1)
 				edges[count++] = (struct edge){ frame[-1].function, frame->function,
-								real, cost };
+								real, frame[-1].line, cost };
 			seen_in[frame->function] = i + 1;
 			real = frame->inlined ? real : frame->function;
 		}
@@ -231,6 +232,22 @@ static void write_names(FILE *out, const struct profile *profile, unsigned int i
 	fprintf(out, "%s=(%u) %s\n", callee ? "cfn" : "fn", index + 1, function->name);
 }
 
+/* callgrind_annotate needs a line of each source. That also takes what rounding leaves. */
+static void write_self(FILE *out, const struct function *function, double self)
+{
+	const char *line;
+	json_t *seconds;
+
+	json_object_foreach(function->lines, line, seconds) {
+		double cost = fmin(self, microseconds(json_number_value(seconds)));
+
+		fprintf(out, "%s %.0f\n", line, cost);
+		self -= cost;
+	}
+	if (self > 0 || !function->lines)
+		fprintf(out, "%u %.0f\n", function->some_line, self);
+}
+
 void export_callgrind(const char *path, const char *title, const struct profile *profile)
 {
 	double *self = xcalloc(profile->function_count, sizeof(*self)), total = 0;
@@ -254,7 +271,7 @@ void export_callgrind(const char *path, const char *title, const struct profile 
 			continue;
 		fputc('\n', out);
 		write_names(out, profile, i, false);
-		fprintf(out, "0 %.0f\n", self[i]);
+		write_self(out, &profile->functions[i], self[i]);
 		for (; edge < end && edge->caller <= i; edge++) {
 			json_t *calls = json_object_get(
 				profile->call_counts,
@@ -263,8 +280,8 @@ void export_callgrind(const char *path, const char *title, const struct profile 
 			if (edge->cost <= 0)
 				continue;
 			write_names(out, profile, edge->callee, true);
-			fprintf(out, "calls=%.0f 0\n0 %.0f\n", fmax(1, json_number_value(calls)),
-				edge->cost);
+			fprintf(out, "calls=%.0f 0\n%u %.0f\n", fmax(1, json_number_value(calls)),
+				edge->line, edge->cost);
 		}
 	}
 	export_end(&export, path);

@@ -82,8 +82,9 @@ static FILE *run_addr2line(struct place *const *places, size_t count)
 	questions = scratch_path("addresses");
 	answers = scratch_path("lines");
 	file = fopen(questions, "we");
-	for (size_t i = 0; file && i < count; i++)
-		fprintf(file, "%" PRIx64 "\n", address_of(&segments, places[i]->offset));
+	/* Ask twice: at first it gives a static inline C++ function the name of its caller. */
+	for (size_t i = 0; file && i < 2 * count; i++)
+		fprintf(file, "%" PRIx64 "\n", address_of(&segments, places[i / 2]->offset));
 	if (!file || fclose(file))
 		die("cannot write %s; set TMPDIR to a place with room", questions);
 
@@ -101,13 +102,18 @@ static FILE *run_addr2line(struct place *const *places, size_t count)
 	return file;
 }
 
-/* @source is "FILE:LINE ...", with "??" for what is unknown. */
-static void set_source(struct function *function, const char *source)
+/* @source is "FILE:LINE ...", with "?" for what is unknown. Returns the line, or 0. */
+static unsigned int take_source(struct function *function, const char *source)
 {
 	const char *colon = strrchr(source, ':');
+	unsigned int line = colon && source[0] != '?' ? strtoul(colon + 1, NULL, 10) : 0;
+	int length = line ? (int)(colon - source) : 0;
 
-	if (!function->source && colon && colon[1] >= '1' && colon[1] <= '9' && source[0] != '?')
-		function->source = xasprintf("%.*s", (int)(colon - source), source);
+	if (line && !function->source) {
+		function->source = xasprintf("%.*s", length, source);
+		function->some_line = line;
+	}
+	return line && !strncmp(function->source, source, length) ? line : 0;
 }
 
 /* Frames come from the innermost out. Put this one after the outermost, which is the symbol's. */
@@ -116,15 +122,17 @@ static void add_inlined(struct place *place, const char *symbol, const char *sou
 {
 	char *name = plain_symbol(symbol);
 	unsigned int function = profile_function(profile, name, place->object, FUNCTION_USER);
+	unsigned int line = take_source(&profile->functions[function], source);
 
 	free(name);
-	set_source(&profile->functions[function], source);
 	/* The compiler splits a function by inlining it into a part of itself. */
-	if (function == place->frames[0].function)
+	if (function == place->frames[0].function) {
+		place->frames[0].line = place->frames[0].line ?: line;
 		return;
+	}
 	place->frames = xreallocarray(place->frames, place->depth + 1, sizeof(*place->frames));
 	memmove(place->frames + 2, place->frames + 1, (place->depth - 1) * sizeof(*place->frames));
-	place->frames[1] = (struct frame){ function, true };
+	place->frames[1] = (struct frame){ function, line, true };
 	place->depth++;
 }
 
@@ -134,37 +142,47 @@ static bool read_line(FILE *file, char **line)
 
 	free(*line);
 	*line = NULL;
-	if (getline(line, &size, file) <= 0)
+	if (getline(line, &size, file) <= 0) {
+		free(*line);
+		*line = NULL;
 		return false;
+	}
 	(*line)[strcspn(*line, "\n")] = '\0';
 	return true;
 }
 
-/* For each address: the address, then a name and a source for each frame. */
-static void read_answers(FILE *file, struct place *const *places, size_t count,
-			 struct profile *profile)
+/* After its address, a name and a source for each frame. It also reads the next address. */
+static void read_answer(FILE *file, struct place *place, struct profile *profile)
 {
 	char *name = NULL, *source = NULL, *next = NULL;
-	bool more = read_line(file, &next);
 
-	for (size_t i = 0; more && i < count; i++) {
-		more = read_line(file, &name);
-		while (more && read_line(file, &source)) {
-			more = read_line(file, &next);
-			if (!more || !strncmp(next, "0x", 2)) {
-				set_source(&profile->functions[places[i]->frames->function],
-					   source);
-				break;
-			}
-			add_inlined(places[i], name, source, profile);
-			free(name);
-			name = next;
-			next = NULL;
-		}
+	read_line(file, &name);
+	while (read_line(file, &source) && read_line(file, &next) && strncmp(next, "0x", 2) != 0) {
+		if (place)
+			add_inlined(place, name, source, profile);
+		free(name);
+		name = next;
+		next = NULL;
 	}
+	if (place && source && !place->frames->line)
+		place->frames->line =
+			take_source(&profile->functions[place->frames->function], source);
 	free(name);
 	free(source);
 	free(next);
+}
+
+static void read_answers(FILE *file, struct place *const *places, size_t count,
+			 struct profile *profile)
+{
+	char *address = NULL;
+
+	read_line(file, &address);
+	free(address);
+	for (size_t i = 0; i < count; i++) {
+		read_answer(file, NULL, profile);
+		read_answer(file, places[i], profile);
+	}
 }
 
 static void add_outermost(struct place *place, struct profile *profile)

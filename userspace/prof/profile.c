@@ -22,6 +22,7 @@ void profile_free(struct profile *profile)
 		free(profile->functions[i].name);
 		free(profile->functions[i].object);
 		free(profile->functions[i].source);
+		json_decref(profile->functions[i].lines);
 	}
 	for (size_t i = 0; i < profile->stack_count; i++)
 		free(profile->stacks[i].frames);
@@ -106,6 +107,16 @@ unsigned int profile_function(struct profile *profile, const char *name, const c
 	return profile->function_count++;
 }
 
+static void add_line_time(struct function *function, unsigned int line, double seconds)
+{
+	char key[16];
+
+	snprintf(key, sizeof(key), "%u", line);
+	function->lines = function->lines ?: json_object();
+	seconds += json_number_value(json_object_get(function->lines, key));
+	json_object_set_new(function->lines, key, json_real(seconds));
+}
+
 void profile_add_stack(struct profile *profile, const struct frame *frames, size_t depth,
 		       double seconds)
 {
@@ -113,6 +124,9 @@ void profile_add_stack(struct profile *profile, const struct frame *frames, size
 	size_t index = profile->stack_count;
 	json_t *found;
 
+	if (frames[depth - 1].line)
+		add_line_time(&profile->functions[frames[depth - 1].function],
+			      frames[depth - 1].line, seconds);
 	for (size_t i = 0; i < depth; i++)
 		end += sprintf(end, "%x%c", frames[i].function, frames[i].inlined ? '+' : ';');
 	found = json_object_get(profile->stack_index, key);

@@ -23,6 +23,8 @@ struct function {
 	bool unnamed; /* it stands for all of an object's code that has no symbol */
 	bool has_body; /* it was seen other than inlined */
 	double calls; /* NAN unless counted */
+	unsigned int some_line; /* of @source */
+	json_t *lines; /* self time by line number, or NULL */
 
 	/* From profile_sum(). A recursive function counts once in a stack. */
 	double self, total;
@@ -34,6 +36,7 @@ struct function {
 
 struct frame {
 	unsigned int function;
+	unsigned int line; /* in its source, or 0; stacks that differ only here are one */
 	bool inlined;
 };
 

@@ -1,0 +1,44 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+# ascon-prof hot on the virtual board, which has a PMU, our module and an accelerator.
+# shellcheck disable=SC2016 # the conditions are jq's
+
+load ../helpers
+load common
+
+setup_file() {
+	cd "$BATS_FILE_TMPDIR" || return
+	"$ROOT/scripts/board/run" --out . -- sh -ec '
+		modprobe ascon_hw
+		ascon-prof hot --backend fpga --frequency 1999 --duration 0.05 -o out/fpga.json >out/fpga.txt
+		hot-shares 15 >out/alone
+		ascon-prof hot -o out/shares.json -- hot-shares 15 >out/sampled'
+}
+
+setup() {
+	cd "$BATS_FILE_TMPDIR" || return
+}
+
+@test "stacks run from main through the system call into the module" {
+	holds fpga.json '.event == "cycles" and .time.source == "modelled" and .driver == "ascon-hash256-fpga"'
+	holds fpga.json 'f("ascon_absorb_fpga") | .kind == "kernel" and .total_percent > 80'
+	holds fpga.json '.stacks | max_by(.percent).frames | index("main") and index("main") < index("hash_sendmsg")'
+}
+
+@test "the accelerator's time has its own line, below the driver, and is not counted twice" {
+	adds_up fpga.json
+	holds fpga.json '(100 * .time.accelerator / .time.attributed) as $share |
+		$share > 60 and (f("[accelerator]").self_percent | near($share; 10))'
+	holds fpga.json '.stacks | max_by(.percent).frames[-2:] == ["ascon_device_absorb", "[accelerator]"]'
+	grep -E '^ +[0-9.]+% +[0-9.]+% +\[accelerator\]$' fpga.txt
+}
+
+@test "cycles sample the known shares" {
+	holds shares.json '.functions[0].name == "mix" and (.functions[0].self_percent | near(58; 10))'
+	holds shares.json '.offload_point.name == "encode"'
+}
+
+# The board's time is modelled, so this is the same on any host.
+@test "sampling slows the workload by under 10%" {
+	holds shares.json "$(head -n 1 sampled) / $(cat alone) | . > 1 and . < 1.1"
+}

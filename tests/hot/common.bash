@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+# shellcheck shell=bash
+
+# holds FILE CONDITION: in jq, where f("NAME") is a function and near(VALUE; MARGIN) a test.
+holds() {
+	jq -e 'def f($name): first(.functions[] | select(.name == $name));
+		def near($value; $margin): (. - $value | fabs) <= $margin;
+		'"$2" "$1" >/dev/null && return
+	echo "does not hold: $2" >&2
+	jq -c '.offload_point, .time, .warnings, (.functions[:12][] | del(.object, .source))' "$1" >&2
+	return 1
+}
+
+# adds_up FILE: the times, the functions and the stacks each make a whole.
+adds_up() {
+	holds "$1" '.time | .attributed + .cpu_gap - .cpu | near(0; 1e-6)'
+	holds "$1" '.time | .cpu + .waiting + .wall_gap - .wall | near(0; 1e-6)'
+	holds "$1" '[.functions[].self_percent] | add | near(100; 1e-3)'
+	holds "$1" '[.stacks[].percent] | add | near(100; 1e-3)'
+}
+
+# has_known_shares FILE: of hot-shares. With 500 samples the margin is four standard errors.
+has_known_shares() {
+	# shellcheck disable=SC2016 # jq's variable
+	holds "$1" '(f("process").total_percent / 100) as $all |
+		(f("mix").self_percent / $all | near(60; 9)) and
+		(f("check").total_percent / $all | near(30; 9)) and
+		(f("descend").total_percent / $all | near(10; 6))'
+	holds "$1" 'f("mix").inlined and f("encode").self_percent < 2 and (f("encode").inlined | not)'
+}

@@ -1,0 +1,219 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+# sanitize: yes
+# ascon-prof hot against a program whose profile is known: see shares.c.
+# shellcheck disable=SC2016 # the conditions are jq's
+
+load ../helpers
+load common
+
+setup_file() {
+	cd "$BATS_FILE_TMPDIR" || return
+	perf record -q -e cpu-clock -N -o probe.data -- true || skip "perf may not sample here"
+	ascon-prof hot --exact --frequency 1999 -o known.json --folded known.folded.gz \
+		--callgrind known.callgrind -- hot-shares 80 >known.txt
+}
+
+setup() {
+	cd "$BATS_FILE_TMPDIR" || return
+}
+
+teardown() {
+	[ -z "${background-}" ] || kill "$background"
+}
+
+# hot [OPTION]...: into result.json.
+hot() {
+	ascon-prof hot --json "$@" >result.json
+}
+
+# only_tools NAME...: a PATH with nothing else.
+only_tools() {
+	local name
+
+	for name; do
+		ln -s "$(command -v "$name")" "$BATS_TEST_TMPDIR/"
+	done
+	echo "$BATS_TEST_TMPDIR"
+}
+
+@test "sampled shares are the known ones, with inlined code apart, and the times add up" {
+	has_known_shares known.json
+	adds_up known.json
+	holds known.json '.schema == 1 and .kind == "hot" and .command == "hot-shares 80"'
+	holds known.json '.time.attributed / .time.cpu | near(1; 0.25)'
+}
+
+@test "stacks are right without frame pointers" {
+	holds known.json '[.stacks[].frames | select(last == "tiny" or last == "mix") | .[-4:]] | unique ==
+		[["main", "process", "check", "tiny"], ["main", "process", "encode", "mix"]]'
+}
+
+@test "--exact gives the true calls" {
+	holds known.json '[f("process", "encode", "check", "tiny", "descend", "mix").calls] ==
+		[1, 80, 80, 2400000, 320, null]'
+}
+
+@test "the offload point has a large share and large calls, and its ceiling is Amdahl's" {
+	holds known.json '.offload_point | .name == "encode" and .core == "mix" and
+		(.amdahl_ceiling * (1 - .total_percent / 100) | near(1; 1e-6))'
+	contains "$(cat known.txt)" "Best offload point: encode, "
+	contains "$(cat known.txt)" "Too small to offload: tiny "
+}
+
+@test "when a call costs more than a function does, its caller is the offload point" {
+	hot --exact --call-overhead 5e7 --frequency 4999 -- hot-shares 40
+	holds result.json '.offload_point.name == "process"'
+}
+
+@test "the text has a flat profile and both call graphs" {
+	same "$(sed -n '/^Top-down/,/^$/p' known.txt | cut -c11- | grep -A3 -e '- encode')" \
+		"$(printf '  %s\n' '- encode' '  mix [inlined]' '- check' '  tiny')"
+	same "$(sed -n '/^Bottom-up/,$p' known.txt | cut -c11- | grep -A3 -e '- tiny')" \
+		"$(printf '%s\n' '- tiny' '  check' '  process' '  main')"
+	grep -E '^ +[0-9.]+% +[0-9.]+% +2400000 .* tiny$' known.txt
+}
+
+@test "folded stacks, gzipped, hold the same shares" {
+	holds known.json "f(\"encode\").total_percent | near($(gzip -dc known.folded.gz |
+		awk '{ all += $NF } /;process;encode[; ]/ { part += $NF }
+			END { print 100 * part / all }'); 0.1)"
+}
+
+@test "callgrind_annotate reads the same self and total shares, and the calls" {
+	local name
+
+	share() {
+		callgrind_annotate --auto=no --threshold=100 --inclusive="$2" known.callgrind |
+			sed -n "s/.*( *\([0-9.]*\)%).*shares\.c:$1 .*/\1/p"
+	}
+
+	for name in mix tiny descend; do
+		holds known.json "f(\"$name\").self_percent | near($(share $name no); 0.1)"
+	done
+	for name in process check descend; do
+		holds known.json "f(\"$name\").total_percent | near($(share $name yes); 0.1)"
+	done
+	run -0 --separate-stderr callgrind_annotate --tree=caller known.callgrind
+	contains "$output" "check (2,400,000x)"
+	grep -E '^[0-9,]+ \( *[0-9.]+%\)\s+STEPS\(x, 6 \* TENTH\)' <<<"$output"
+	# shellcheck disable=SC2154 # run sets it
+	same "$stderr" ""
+}
+
+@test "waiting has its own line, and the ceiling allows for it" {
+	hot -- hot-shares 10 500
+	adds_up result.json
+	holds result.json '.time.waiting > 0.15 and .time.waiting < .time.wall - .time.cpu + 1e-6'
+	holds result.json '.functions[0].name == "[waiting]" and .offload_point.amdahl_ceiling < 1.7'
+	hot -- sleep 0.3
+	holds result.json 'f("[waiting]").self_percent > 90 and .offload_point == null'
+}
+
+@test "threads and children are sampled and counted, each once" {
+	hot --exact -- sh -c 'hot-shares 8 0 2; hot-shares 8; :'
+	holds result.json 'f("encode").calls == 24 and f("process").calls == 3'
+	holds result.json 'any(.stacks[].frames; index("process") and (index("main") | not))'
+}
+
+@test "a running process is sampled and left running" {
+	hot-shares 100000 3>&- &
+	background=$!
+	hot --pid $background --duration 1 --frequency 4999
+	kill -0 $background
+	holds result.json 'f("mix").self_percent > f("tiny").self_percent and .pid > 0'
+}
+
+@test "our hash: the work is in the absorb function, and calls are the sampled run's" {
+	local exact=(--exact)
+
+	# valgrind cannot run a sanitized program.
+	[[ $BUILD != */sanitize ]] || exact=()
+	hot "${exact[@]}" --backend library --size 64K --duration 0.3 --frequency 4999
+	holds result.json '.backend == "library" and .offload_point.total_percent > 80'
+	holds result.json '.offload_point | "\(.name) \(.core)" | test("ascon_absorb")'
+	[ ${#exact[@]} = 0 ] || holds result.json \
+		'f("ascon_hasher_digest") | .calls > 2 and .calls == (.calls | floor) and .seconds_per_call > 2e-5'
+}
+
+@test "a program that is not position-independent, in C++, with its work inlined in main" {
+	g++ -O2 -g -no-pie -x c++ -o 'odd (name)' - <<-'EOF'
+		namespace space {
+		static inline __attribute__((always_inline)) long spin(long x, int)
+		{
+			for (long i = 0; i < 100000000; i++) {
+				x = x * x + i;
+				asm volatile("" : "+r"(x));
+			}
+			return x;
+		}
+		}
+		int main(int argc, char **) { return space::spin(argc, 0) == 1; }
+	EOF
+	hot -- './odd (name)'
+	holds result.json '.functions[0] | (.name | test("^(space::)?spin$")) and .inlined and
+		(.object | endswith("/odd (name)"))'
+	holds result.json '.offload_point.name == .functions[0].name'
+}
+
+@test "a stripped program, and one without debug information, are each explained" {
+	strip -o stripped "$BUILD/tests/hot-shares"
+	hot -- ./stripped 20
+	holds result.json '.functions[0].name == "[stripped]" and .offload_point == null'
+	holds result.json 'any(.warnings[]; test("/stripped, which is stripped.*build it with -g"))'
+
+	strip -g -o no-lines "$BUILD/tests/hot-shares"
+	hot -- ./no-lines 20
+	holds result.json '.functions[0].name == "encode" and any(.warnings[]; test("no debug information"))'
+}
+
+@test "a frame that is larger than the sampled stack is explained, and --stack-size mends it" {
+	gcc -O2 -g -x c -o large - <<-'EOF'
+		__attribute__((noinline)) int large(void)
+		{
+			volatile char buffer[32768];
+
+			for (long i = 0; i < 200000000; i++)
+				buffer[i & 32767] = i;
+			return buffer[0];
+		}
+		int main(void) { return large() == 1; }
+	EOF
+	hot --frequency 1999 -- ./large
+	holds result.json 'any(.warnings[]; test("raise --stack-size"))'
+	hot --frequency 1999 --stack-size 64K -- ./large
+	holds result.json 'f("main").total_percent > 80 and all(.warnings[]; test("stack-size") | not)'
+}
+
+@test "a run that is too short, or fails, gives no profile" {
+	run -1 ascon-prof hot --frequency 99 -- true
+	contains "$output" "too short to sample"
+	run -1 ascon-prof hot -- sh -c 'exit 3'
+	contains "$output" "exited with status 3"
+}
+
+@test "each missing tool is named with its package" {
+	local path
+
+	path=$(only_tools ascon-prof hot-shares)
+	run -1 env PATH="$path" ascon-prof hot -- hot-shares 20
+	contains "$output" "apt install linux-perf"
+	only_tools perf
+	run -1 env PATH="$path" ascon-prof hot --exact -- hot-shares 20
+	contains "$output" "apt install valgrind"
+	run -0 env PATH="$path" ascon-prof hot -- hot-shares 20
+	contains "$output" "apt install binutils"
+}
+
+@test "a count that runs out of time leaves the profile, without calls" {
+	hot --exact --time-limit 0.01 -- hot-shares 20
+	holds result.json 'f("encode").calls == null and any(.warnings[]; test("raise --time-limit"))'
+}
+
+@test "wrong usage is refused before anything runs" {
+	run -2 ascon-prof hot --exact --pid $$
+	run -2 ascon-prof hot --json --folded - -- touch ran
+	run -2 ascon-prof hot --event branches -- touch ran
+	run -1 ascon-prof hot --callgrind absent/out -- touch ran
+	[ ! -e ran ]
+}
