@@ -49,6 +49,13 @@ only_tools() {
 		[["main", "process", "check", "tiny"], ["main", "process", "encode", "mix"]]'
 }
 
+# Left to itself, perf loses these whenever ASLR puts the new libc above the old.
+@test "stacks go through libc after an exec" {
+	hot -- sh -c 'for i in 1 2 3 4 5 6 7 8; do env hot-shares 2; done'
+	holds result.json '[.stacks[] | select(.frames | last == "mix")] |
+		([.[] | select(.frames[0] == "_start").percent] | add) > 0.95 * ([.[].percent] | add)'
+}
+
 @test "--exact gives the true calls" {
 	holds known.json '[f("process", "encode", "check", "tiny", "descend", "mix").calls] ==
 		[1, 80, 80, 2400000, 320, null]'
@@ -183,6 +190,41 @@ only_tools() {
 	holds result.json 'any(.warnings[]; test("raise --stack-size"))'
 	hot --frequency 1999 --stack-size 64K -- ./large
 	holds result.json 'f("main").total_percent > 80 and all(.warnings[]; test("stack-size") | not)'
+}
+
+@test "a function that makes system calls gives way to one below it that does not" {
+	[ "$(id -u)" = 0 ] || skip "only root can be sure to sample the kernel"
+	gcc -O2 -g -fno-inline -x c -o reader - <<-'EOF'
+		#include <fcntl.h>
+		#include <unistd.h>
+		static char data[1 << 16];
+		long sum(long x) { for (long i = 0; i < sizeof(data); i++) x = x * x + data[i]; return x; }
+		long job(int fd, long x) { return read(fd, data, 2048) + sum(x); }
+		int main(void)
+		{
+			long fd = open("/dev/urandom", O_RDONLY), x = 0;
+
+			for (int i = 0; i < 3000; i++)
+				x = job(fd, x);
+			return x == 1;
+		}
+	EOF
+	hot --frequency 2999 -- ./reader
+	holds result.json '.offload_point.name == "sum" and any(.functions[]; .kind == "kernel")'
+}
+
+@test "a user who may not sample the kernel gets the rest, and its time on a line" {
+	local as_user=() dir=$BATS_TEST_TMPDIR
+
+	[ "$(cat /proc/sys/kernel/perf_event_paranoid)" = 2 ] || skip "perf_event_paranoid is not 2"
+	[ "$(id -u)" != 0 ] || as_user=(setpriv --reuid 65534 --regid 65534 --clear-groups)
+	cp "$BUILD/bin/ascon-prof" "$BUILD/tests/hot-shares" "$dir"
+	chmod a+x "$BATS_RUN_TMPDIR"
+	TMPDIR=/tmp "${as_user[@]}" "$dir/ascon-prof" hot --json -- \
+		sh -c "'$dir/hot-shares' 10; head -c 50000000 /dev/urandom >/dev/null" >result.json
+	adds_up result.json
+	holds result.json 'f("mix").self_percent > 5 and f("[not sampled]").self_percent > 10'
+	holds result.json 'any(.warnings[]; test("spent in the kernel.*perf_event_paranoid=1"))'
 }
 
 @test "a run that is too short, or fails, gives no profile" {

@@ -175,7 +175,7 @@ static void check_length(const struct profile *profile)
 	if (profile->cpu > 5 * least && !profile->samples && !strcmp(profile->event, "cycles"))
 		die("the PMU gave no samples in %.3g s of CPU time; use --event cpu-clock",
 		    profile->cpu);
-	if (profile->cpu > 5 * least && profile->system > profile->cpu / 2)
+	if (profile->user_only && profile->system > 5 * least)
 		die("only %lu samples: the time went to the kernel; to sample that, run as root or set kernel.perf_event_paranoid=1",
 		    profile->samples);
 	die("the run was too short to sample: %lu samples in %.3g ms of CPU time; give it %.2g s of work or more, or raise --frequency",

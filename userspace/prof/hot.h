@@ -17,6 +17,8 @@ struct sampling {
 /* Run the workload under perf record. Returns the path of perf's file. */
 char *record_samples(const struct workload *workload, const struct sampling *sampling,
 		     struct workload_run *run, struct profile *profile);
+/* Mend that file, so that stacks can be unwound through libraries after an exec. */
+void forget_mappings_at_exec(const char *path);
 /* Turn that file into stacks. */
 void read_samples(const char *path, struct profile *profile);
 

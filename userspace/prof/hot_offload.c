@@ -35,8 +35,8 @@ static bool is_candidate(const struct search *search, const struct function *fun
 	if (!isnan(search->rules->messages))
 		return search->in_module ? is_in_module(function) :
 					   !strncmp(function->name, "ascon_", strlen("ascon_"));
-	/* A command's author cannot move the kernel's code. */
-	return function->kind == FUNCTION_USER;
+	/* A command's author cannot move the rest of the kernel. */
+	return function->kind == FUNCTION_USER || is_in_module(function);
 }
 
 /* Our hash is called once a message or more often. */
@@ -57,12 +57,20 @@ static double gain(const struct search *search, const struct function *function)
 	       fmax(calls_of(search, function), 0) * search->rules->call_overhead;
 }
 
+static bool makes_syscalls(const struct function *function)
+{
+	return function->in_syscalls > 0.01 * function->total;
+}
+
 /*
  * Of a chain of callers, the innermost is the least to build, but only counted calls can show
  * that it has enough to do in each. Without them, the outermost is the one that surely has most.
  */
 static bool is_better(const struct function *a, const struct function *b)
 {
+	/* Hardware cannot make them. */
+	if (makes_syscalls(a) != makes_syscalls(b))
+		return makes_syscalls(b);
 	if (isnan(a->calls) != isnan(b->calls))
 		return isnan(b->calls);
 	return isnan(a->calls) ? a->depth < b->depth : a->depth > b->depth;

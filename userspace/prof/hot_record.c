@@ -18,23 +18,28 @@
 #define MIB	      (UINT64_C(1) << 20)
 #define MAX_RECORDING (2048 * MIB)
 
-/* Some PMUs count but have no interrupt to sample with. */
-static bool can_sample_cycles(void)
+static bool can_sample(uint32_t type, uint64_t config, bool in_kernel)
 {
 	struct perf_event_attr attr = {
-		.type = PERF_TYPE_HARDWARE,
+		.type = type,
 		.size = sizeof(attr),
-		.config = PERF_COUNT_HW_CPU_CYCLES,
+		.config = config,
 		.sample_period = 1000000,
 		.disabled = 1,
-		.exclude_kernel = 1,
-		.exclude_hv = 1,
+		.exclude_kernel = !in_kernel,
+		.exclude_hv = !in_kernel,
 	};
 	int fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
 
 	if (fd >= 0)
 		close(fd);
 	return fd >= 0;
+}
+
+/* Some PMUs count but have no interrupt to sample with. */
+static bool can_sample_cycles(void)
+{
+	return can_sample(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, false);
 }
 
 static void add_event(struct args *args, const struct sampling *sampling, struct profile *profile)
@@ -54,6 +59,10 @@ static void add_event(struct args *args, const struct sampling *sampling, struct
 	args_add(args, "--event", profile->event);
 	args_addf(args, "--count=%.0f", rate / (double)sampling->frequency);
 	profile->frequency = sampling->frequency;
+	/* perf's own fallback to user code still asks for kernel stacks, which can be refused. */
+	profile->user_only = !can_sample(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK, true);
+	if (profile->user_only)
+		args_add(args, "--all-user", "--user-callchains");
 }
 
 /* perf's own buffers hold only 30 ms of stacks. Take more, as far as we may lock memory. */

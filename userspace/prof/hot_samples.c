@@ -43,7 +43,8 @@ static bool parse_place(char *line, struct place *place)
 	if (!end || place->offset == UINT64_MAX)
 		return false;
 	*object = *end = '\0';
-	place->object = xstrdup(object + 2);
+	/* After an exec, perf takes every address that is not mapped for the stack's. */
+	place->object = xstrdup(strcmp(object + 2, "[stack]") != 0 ? object + 2 : "[unknown]");
 	place->symbol = strcmp(symbol + 1, "[unknown]") != 0 ? plain_symbol(symbol + 1) : NULL;
 	for (char *at = place->object; *at; at++)
 		if ((unsigned char)*at < ' ')
@@ -163,6 +164,7 @@ void read_samples(const char *path, struct profile *profile)
 	json_t *count;
 
 	progress("unwinding stacks");
+	forget_mappings_at_exec(path);
 	run_script(path, &samples, profile);
 	unlink(path);
 	resolve_places(samples.places, samples.place_count, profile);

@@ -151,6 +151,20 @@ struct edge_key profile_edge_key(unsigned int caller, unsigned int callee)
 	return key;
 }
 
+/* As opposed to an interrupt or a page fault, which any code can have. */
+static bool is_in_syscall(const struct profile *profile, const struct stack *stack)
+{
+	for (size_t depth = 0; depth < stack->depth; depth++) {
+		const struct function *function =
+			&profile->functions[stack->frames[depth].function];
+
+		if (function->kind == FUNCTION_KERNEL &&
+		    (strstr(function->name, "syscall") || strstr(function->name, "_sys_")))
+			return true;
+	}
+	return false;
+}
+
 void profile_sum(struct profile *profile)
 {
 	/* For each function, one more than the last stack that it was counted in. */
@@ -160,6 +174,7 @@ void profile_sum(struct profile *profile)
 		const struct stack *stack = &profile->stacks[i];
 		struct function *leaf =
 			&profile->functions[stack->frames[stack->depth - 1].function];
+		double in_syscall = is_in_syscall(profile, stack) ? stack->seconds : 0;
 		const struct function *host = NULL;
 
 		profile->seconds += stack->seconds;
@@ -177,6 +192,7 @@ void profile_sum(struct profile *profile)
 			function->total += stack->seconds;
 			function->called += frame.inlined ? 0 : stack->seconds;
 			function->on_cpu += leaf->kind == FUNCTION_STATE ? 0 : stack->seconds;
+			function->in_syscalls += function->kind == FUNCTION_USER ? in_syscall : 0;
 			function->depth += (double)depth * stack->seconds;
 		}
 	}

@@ -30,6 +30,7 @@ struct function {
 	double self, total;
 	double called; /* the part of @total in which it was not inlined */
 	double on_cpu; /* the part of @total that is not on a line of its own */
+	double in_syscalls; /* the part of @total in system calls that it made */
 	double depth; /* its mean distance from the root */
 	const struct function *host; /* one that it was inlined into, or else itself */
 };
@@ -58,6 +59,7 @@ struct profile {
 	unsigned long samples;
 	double attributed; /* what the samples stand for */
 	double wall, cpu, system, waiting, device;
+	bool user_only; /* we may not sample the kernel */
 	bool has_inlines; /* addr2line was there to ask */
 	bool exact; /* calls were counted */
 	json_t *call_counts; /* by caller and callee: see profile_edge_key() */

@@ -69,14 +69,6 @@ static double charge_device(struct profile *profile)
 	return fmax(0, profile->device - sampled);
 }
 
-static bool has_kernel_samples(const struct profile *profile)
-{
-	for (size_t i = 0; i < profile->function_count; i++)
-		if (profile->functions[i].kind == FUNCTION_KERNEL)
-			return true;
-	return false;
-}
-
 void profile_account(struct profile *profile)
 {
 	/* What a few samples more or less explain. */
@@ -100,7 +92,7 @@ void profile_account(struct profile *profile)
 		json_append_text(
 			profile->warnings, "%.0f%% of the CPU time has no samples: %s",
 			100 * gap / profile->cpu,
-			!has_kernel_samples(profile) && profile->system > gap / 2 ?
+			profile->user_only && profile->system > gap / 2 ?
 				"it was spent in the kernel; to sample that, run as root or set kernel.perf_event_paranoid=1" :
 				"threads or processes that live under one sampling period, lost samples or a hypervisor can take it; try another --frequency");
 	}
@@ -179,6 +171,6 @@ void profile_review(struct profile *profile)
 	if (cut_short > NOTABLE * profile->attributed)
 		json_append_text(
 			profile->warnings,
-			"%.0f%% of the stacks stop short of their root, so callers' totals are too low; raise --stack-size, or build with -g or -fasynchronous-unwind-tables",
+			"%.0f%% of the stacks stop short of their root, so callers' totals are too low; raise --stack-size, build with -g, or initialize large local arrays: the kernel's copy of a stack ends at a page that was never written",
 			100 * cut_short / profile->attributed);
 }
