@@ -65,6 +65,13 @@ check_auto_uses_the_device_only_where_it_is_faster() {
 	[ "$(offloaded)" = "$before" ]
 }
 
+# The doctor's own tests run without the timing model, and so without a PMU.
+check_the_doctor_finds_nothing_wrong() {
+	ascon-prof doctor >report
+	grep -x 'Everything works.' report
+	grep '^ok  *pmu .* modelled' report
+}
+
 check_an_unreadable_file_is_named() {
 	cp sample secret
 	chmod 600 secret

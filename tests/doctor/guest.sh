@@ -10,6 +10,12 @@ driver=/sys/bus/platform/drivers/ascon_hw
 device=c000000.crypto
 sample 5000
 
+# Without the timing model the device never measures faster.
+before_each() {
+	modprobe ascon_hw
+	echo 64 >$driver/$device/offload_threshold
+}
+
 # doctor [WRAPPER]...: one line a finding in the file "report".
 doctor() {
 	"$@" ascon-prof doctor | awk '/^ / { $1 = $1; printf " %s", $0; next }
@@ -57,9 +63,9 @@ inject() {
 
 check_all_is_well() {
 	doctor
-	finds "Everything works" "ok "{module,af_alg,restrictions,crypto_user,perf,permissions} \
+	finds "0 failed, 1 with" "ok "{module,af_alg,restrictions,crypto_user,perf,permissions} \
 		"ok driver .* ascon-hash256-hybrid" "ok device $device .* 100 MHz" "ok fpga" \
-		"ok pmu .* modelled" "ok symbols"
+		"warning pmu .* timing model is off" "ok symbols"
 	ascon-prof doctor --strict --json >json
 	grep -q '"ok": true' json
 }
@@ -170,10 +176,10 @@ check_perf_not_permitted() {
 	finds "failed permissions .* is 3 fix: .*perf_event_paranoid=1" "skipped pmu" "ok fpga"
 	echo 2 >/proc/sys/kernel/perf_event_paranoid
 	doctor as_nobody
-	finds "warning permissions .* kernel code" "ok pmu" "warning symbols"
+	finds "warning permissions .* kernel code" "warning symbols"
 	echo 1 >/proc/sys/kernel/perf_event_paranoid
 	doctor as_nobody
-	finds "Everything works"
+	finds "ok permissions" "ok symbols"
 	doctor deny-call perf 1
 	finds "failed permissions .* fix: .* seccomp"
 }
