@@ -195,7 +195,8 @@ static void counted_loop(struct messages *messages, uint64_t batch, double durat
 	tell(control, "disable");
 
 	json_object_set_new(report, "messages", json_integer((json_int_t)done));
-	json_object_set_new(report, "bytes", json_integer((json_int_t)(done * messages->len)));
+	json_object_set_new(report, "bytes",
+			    json_count_or_null((double)done * (double)messages->len));
 	json_object_set_new(report, "seconds", json_real(elapsed));
 	json_object_set_new(report, "cpu", json_real(watch.cpu_seconds));
 	json_object_set_new(report, "user", seconds_between(before.ru_utime, after.ru_utime));
