@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 # sanitize: yes
-# shellcheck disable=SC2154 # run sets $stderr
+# shellcheck disable=SC2154,SC2094 # run sets $stderr; asconsum writes no file
 # The digests that asconsum prints.
 
 load ../helpers

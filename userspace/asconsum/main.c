@@ -69,7 +69,6 @@ static void hash_or_check(char *const names[], int count)
 
 int main(int argc, char **argv)
 {
-	char *standard_input[] = { "-" };
 	int first, count;
 	char **names;
 
@@ -81,7 +80,7 @@ int main(int argc, char **argv)
 	first = parse_options(argc, argv);
 	progress_init();
 
-	names = first < argc ? argv + first : standard_input;
+	names = first < argc ? argv + first : (char *[]){ "-" };
 	count = first < argc ? argc - first : 1;
 	if (options.cross_check)
 		failed = !cross_check(names, count);
