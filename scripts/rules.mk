@@ -4,6 +4,9 @@ DEMO_FILE ?= /usr/share/common-licenses/GPL-2
 
 .PHONY: demo
 
-demo: ## Install what is missing, boot the virtual board, hash a file and profile the hash
-	$(Q)scripts/board/run --copy scripts/demo --copy '$(DEMO_FILE)' -- \
-		./demo '$(notdir $(DEMO_FILE))'
+demo: ## Install what is missing, boot the virtual board, hash a file, profile it, write a report
+	$(Q)scripts/board/run --copy scripts/demo --copy '$(DEMO_FILE)' --out $(O)/demo -- \
+		./demo './$(notdir $(DEMO_FILE))' </dev/null
+	@echo
+	@echo 'Every time above is modelled: nothing here has run on a physical FPGA.'
+	@echo 'The report is $(abspath $(O))/demo/report.html'
