@@ -10,7 +10,7 @@ ifeq ($(origin CC),default)
 CC := $(CROSS_COMPILE)gcc
 endif
 ifeq ($(origin AR),default)
-AR := $(shell $(CC) -print-prog-name=ar)
+AR := $(shell $(CC) -print-prog-name=ar 2>/dev/null)
 endif
 TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
 
