@@ -52,7 +52,7 @@ given_up() {
 }
 
 @test "a command that lives in the kernel is not simulated" {
-	estimate -- known-workload system-calls 16 500
+	estimate -- dd if=/dev/zero of=/dev/null bs=1M count=6000
 	given_up "in the kernel"
 	[[ $stderr != *valgrind* ]]
 }

@@ -64,7 +64,7 @@ static void load(struct sites *sites, long misses, long unforeseen, int hot)
 
 	for (int pass = 0; pass < 2; pass++) {
 		file = tmpfile();
-		fprintf(file, "events: Ir\nob=" SELF "\nfn=loop\n0x%lx 10 10 0 0 %ld 0 0 %ld\n",
+		fprintf(file, "events: Ir\nob=" SELF "\nfn=loop\n0x%lx 10 10 1000 0 %ld 0 0 %ld\n",
 			code, misses, pass ? unforeseen : misses);
 		for (int i = 1; i < 8; i++)
 			fprintf(file, "0x%lx 10\n", code + 4UL * i);
@@ -95,6 +95,8 @@ static void check(long misses, long unforeseen, int hot, float sure, float doubt
 	assert_float_equal(stalls.sure, sure, 0.001);
 	assert_float_equal(stalls.doubtful, doubtful, 0.001);
 	assert_float_equal(sites_unsimulated(&sites), hot >= 8, 0.001);
+	/* Filling memory is not contention. */
+	assert_int_equal(sites_cached_writes(&sites, &machine), misses ? 0 : 1000);
 	sites_free(&sites);
 }
 

@@ -178,7 +178,8 @@ replay() {
 }
 
 @test "user-only counts do not judge a command that lives in the kernel" {
-	replay "$BATS_TEST_DIRNAME/replay/user-only.csv" -- known-workload system-calls 16 500
+	replay "$BATS_TEST_DIRNAME/replay/user-only.csv" -- \
+		dd if=/dev/zero of=/dev/null bs=1M count=3000
 	holds '.verdict == "inconclusive" and any(.advice[]; contains("perf_event_paranoid"))'
 }
 

@@ -196,7 +196,7 @@ static void estimate_command(struct simulation *simulation, const struct args *c
 	m->simulated.read_misses = sites->total[SITE_READ_MISSES];
 	m->simulated.write_misses = sites->total[SITE_WRITE_MISSES];
 	m->simulated.l2_misses = sites->total[SITE_L2_MISSES];
-	m->simulated.writes = sites->total[SITE_WRITES];
+	m->simulated.writes = sites_cached_writes(sites, m->machine);
 	if (!sampled || !verdict_needs_stalls(m))
 		return;
 	if (!simulate(simulation, PASS_PREFETCH, command)) {

@@ -242,6 +242,19 @@ double sites_unsimulated(struct sites *sites)
 	return samples / all_samples(sites);
 }
 
+double sites_cached_writes(struct sites *sites, const struct calibration *machine)
+{
+	double writes = 0;
+
+	merge_duplicates(sites);
+	for (size_t i = 0; i < sites->count; i++) {
+		const float *count = sites->site[i].count;
+
+		writes += fmax(0, count[SITE_WRITES] - count[SITE_L2_MISSES] * machine->line);
+	}
+	return writes;
+}
+
 static bool streams(const struct site *site)
 {
 	return site->count[SITE_UNFORESEEN] < site->count[SITE_L2_MISSES] / 4;

@@ -48,6 +48,9 @@ void sites_read_samples(struct sites *sites, FILE *input);
 /* The share of the samples in code that the simulation never ran. */
 double sites_unsimulated(struct sites *sites);
 
+/* Writes by instructions that seldom miss: those that can be to lines that threads share. */
+double sites_cached_writes(struct sites *sites, const struct calibration *machine);
+
 /* Shares of the samples: stalled on a miss, and besides those, perhaps so. */
 struct stalls {
 	double sure, doubtful;

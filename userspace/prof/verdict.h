@@ -60,7 +60,7 @@ struct measurement {
 	/* From valgrind, for user code. */
 	struct {
 		double read_misses, write_misses; /* of the last level */
-		double l2_misses, writes;
+		double l2_misses, writes; /* the writes are those that stay in the cache */
 		/* Shares of the native samples: stalled on a miss, and besides, perhaps so. */
 		double stall, doubtful_stall;
 		char invalid[240]; /* why the estimate was given up, or "" */
