@@ -7,4 +7,5 @@ guest-programs: $(O)/guest/hot-shares
 $(O)/tests/hot-shares $(O)/guest/hot-shares: tests/hot/shares.c
 	$(call say,CC,$<)
 	$(Q)mkdir -p $(@D)
-	$(Q)$(CC) $(CPPFLAGS) $(WARNINGS) -O2 -g -fomit-frame-pointer -pthread $(LDFLAGS) -o $@ $<
+	$(Q)$(CC) $(CPPFLAGS) $(WARNINGS) -O2 -g -fomit-frame-pointer -funwind-tables -pthread \
+		$(LDFLAGS) -o $@ $<

@@ -21,16 +21,18 @@
 #define TENTH	   (TINY_STEPS * TINY_CALLS / 3)
 
 #define KEEP(x) __asm__ volatile("" : "+r"(x))
-#define STEPS(x, count)                              \
-	for (long step = (count); step; step--) {    \
-		(x) = ((x) ^ (x) >> 7) * 0x2545f491; \
-		KEEP(x);                             \
-	}
+#define STEPS(x, count)                                      \
+	do {                                                 \
+		for (long step = (count); step; step--) {    \
+			(x) = ((x) ^ (x) >> 7) * 0x2545f491; \
+			KEEP(x);                             \
+		}                                            \
+	} while (0)
 #define APART __attribute__((noinline, noclone))
 
 static inline __attribute__((always_inline)) uint32_t mix(uint32_t x)
 {
-	STEPS(x, 6 * TENTH)
+	STEPS(x, 6 * TENTH);
 	return x;
 }
 
@@ -41,7 +43,7 @@ static APART uint32_t encode(uint32_t x)
 
 static APART uint32_t tiny(uint32_t x)
 {
-	STEPS(x, TINY_STEPS)
+	STEPS(x, TINY_STEPS);
 	return x;
 }
 
@@ -57,7 +59,7 @@ static APART uint32_t descend(uint32_t x, int depth)
 {
 	if (depth)
 		x = descend(x, depth - 1);
-	STEPS(x, TENTH / 4)
+	STEPS(x, TENTH / 4);
 	KEEP(x);
 	return x;
 }

@@ -2,6 +2,7 @@
 # shellcheck shell=bash
 
 # import_json [OPTION]...: import standard input into $output, $stderr and $status.
+# shellcheck disable=SC2120 # the tests pass them
 import_json() {
 	run --separate-stderr ascon-prof import --json "$@" -
 }

@@ -54,7 +54,7 @@ static bool is_stdout(const char *path)
 }
 
 /* Find out before the run, not after it. */
-static const char *writable(const char *path)
+static const char *checked_output(const char *path)
 {
 	char *copy = xstrdup(path);
 
@@ -98,13 +98,13 @@ static bool take_option(struct options *options, int option, const char *value)
 		options->view.min_percent = parse_number("--min-percent", value, 0, 100);
 		break;
 	case 'f':
-		options->folded = writable(value);
+		options->folded = checked_output(value);
 		break;
 	case 'c':
-		options->callgrind = writable(value);
+		options->callgrind = checked_output(value);
 		break;
 	case 'o':
-		options->output = writable(value);
+		options->output = checked_output(value);
 		break;
 	case 'j':
 		options->json = true;

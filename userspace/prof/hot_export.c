@@ -88,19 +88,18 @@ void profile_to_json(json_t *result, const struct profile *profile,
 }
 
 /* An export is built in memory, so that one writer serves both plain and gzip. */
-struct export
-{
+struct draft {
 	FILE *file;
 	char *text;
 	size_t length;
 };
 
-static FILE *export_begin(struct export *export)
+static FILE *draft_begin(struct draft *draft)
 {
-	export->file = open_memstream(&export->text, &export->length);
-	if (!export->file)
+	draft->file = open_memstream(&draft->text, &draft->length);
+	if (!draft->file)
 		die("out of memory");
-	return export->file;
+	return draft->file;
 }
 
 static void write_gzip(FILE *out, char *text, size_t length)
@@ -123,20 +122,20 @@ static void write_gzip(FILE *out, char *text, size_t length)
 	deflateEnd(&stream);
 }
 
-static void export_end(struct export *export, const char *path)
+static void draft_end(struct draft *draft, const char *path)
 {
 	const char *suffix = strrchr(path, '.');
 	struct output output;
 
-	if (fclose(export->file))
+	if (fclose(draft->file))
 		die("out of memory");
 	output_open(&output, path);
 	if (suffix && !strcmp(suffix, ".gz"))
-		write_gzip(output.file, export->text, export->length);
+		write_gzip(output.file, draft->text, draft->length);
 	else
-		fwrite(export->text, 1, export->length, output.file);
+		fwrite(draft->text, 1, draft->length, output.file);
 	output_commit(&output);
-	free(export->text);
+	free(draft->text);
 }
 
 static double microseconds(double seconds)
@@ -146,8 +145,8 @@ static double microseconds(double seconds)
 
 void export_folded(const char *path, const struct profile *profile)
 {
-	struct export export;
-	FILE *out = export_begin(&export);
+	struct draft draft;
+	FILE *out = draft_begin(&draft);
 
 	for (size_t i = 0; i < profile->stack_count; i++) {
 		const struct stack *stack = &profile->stacks[i];
@@ -163,7 +162,7 @@ void export_folded(const char *path, const struct profile *profile)
 				fprintf(out, " %.0f\n", microseconds(stack->seconds));
 		}
 	}
-	export_end(&export, path);
+	draft_end(&draft, path);
 }
 
 struct edge {
@@ -252,8 +251,8 @@ void export_callgrind(const char *path, const char *title, const struct profile 
 {
 	double *self = xcalloc(profile->function_count, sizeof(*self)), total = 0;
 	struct edge *edges, *edge, *end;
-	struct export export;
-	FILE *out = export_begin(&export);
+	struct draft draft;
+	FILE *out = draft_begin(&draft);
 	size_t count = list_edges(profile, &edges, self);
 
 	for (size_t i = 0; i < profile->function_count; i++)
@@ -284,7 +283,7 @@ void export_callgrind(const char *path, const char *title, const struct profile 
 				edge->line, edge->cost);
 		}
 	}
-	export_end(&export, path);
+	draft_end(&draft, path);
 	free(edges);
 	free(self);
 }

@@ -68,6 +68,10 @@ void row_set_value(struct row *row, const char *start, const char *end, double u
 
 /* A row of text or of -x. */
 bool row_parse(const char *line, struct row *row);
+/* What follows the event with -x. Returns whether that has a running time and share. */
+bool row_parse_fields(const char *at, const char *separator, struct row *row);
+/* What follows it in text, where old versions give the unit. Returns false for prose. */
+bool row_parse_tail(const char *tail, struct row *row, double *unit);
 /* The shares that close a row of text, which perf may put on its next line. */
 void row_parse_shares(const char *tail, struct row *row);
 

@@ -171,6 +171,6 @@ void profile_review(struct profile *profile)
 	if (cut_short > NOTABLE * profile->attributed)
 		json_append_text(
 			profile->warnings,
-			"%.0f%% of the stacks stop short of their root, so callers' totals are too low; raise --stack-size, build with -g, or initialize large local arrays: the kernel's copy of a stack ends at a page that was never written",
+			"%.0f%% of the stacks stop short of their root, so callers' totals are too low; raise --stack-size, build with -funwind-tables, or initialize large local arrays: the kernel's copy of a stack ends at a page that was never written",
 			100 * cut_short / profile->attributed);
 }
