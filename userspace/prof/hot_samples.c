@@ -168,8 +168,10 @@ void read_samples(const char *path, struct profile *profile)
 	run_script(path, &samples, profile);
 	unlink(path);
 	resolve_places(samples.places, samples.place_count, profile);
-	json_object_foreach(samples.stacks, list, count)
-		add_stack(&samples, list, period * json_number_value(count), profile);
+	if (samples.places) {
+		json_object_foreach(samples.stacks, list, count)
+			add_stack(&samples, list, period * json_number_value(count), profile);
+	}
 	profile->attributed = period * (double)profile->samples;
 	progress_done();
 
