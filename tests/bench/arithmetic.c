@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "cost.h"
+#include "bench/cost.h"
 #include "statistics.h"
 #include "util.h"
 

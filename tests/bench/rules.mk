@@ -2,7 +2,6 @@
 
 test-programs: $(O)/tests/test-arithmetic
 
-$(O)/obj/tests/bench/arithmetic.o: ALL_CPPFLAGS += -Iuserspace/prof
 $(O)/tests/test-arithmetic: $(call objects,tests/bench/arithmetic.c \
-			      $(addprefix userspace/prof/,cost.c statistics.c util.c)) $(LIB)
+			      $(addprefix userspace/prof/,bench/cost.c statistics.c util.c)) $(LIB)
 	$(call link,$(LIB_LIBS) -lcmocka -lm)

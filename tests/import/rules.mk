@@ -3,8 +3,8 @@
 # It has sanitizers of its own, so a sanitized build does not need another.
 test-programs: $(if $(SANITIZE),,$(O)/tests/fuzz-perfstat)
 
-$(O)/tests/fuzz-perfstat: tests/import/fuzz.c $(wildcard userspace/prof/perfstat*)
+$(O)/tests/fuzz-perfstat: tests/import/fuzz.c $(wildcard userspace/prof/perfstat/*)
 	$(call say,CLANG,$@)
 	$(Q)mkdir -p $(@D)
-	$(Q)clang $(ALL_CPPFLAGS) -Iuserspace/prof -std=gnu11 -O1 -g -fno-sanitize-recover=all \
+	$(Q)clang $(ALL_CPPFLAGS) -std=gnu11 -O1 -g -fno-sanitize-recover=all \
 		-fsanitize=fuzzer,address,undefined -o $@ $(filter %.c,$^) -lm

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <sys/auxv.h>
 
-#include "../../userspace/prof/probes.h"
-#include "../../userspace/prof/sites.h"
+#include "probes.h"
+#include "stat/sites.h"
 #include "../lib/unit.h"
 #include "made-up.h"
 

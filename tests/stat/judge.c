@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "../../userspace/prof/verdict.h"
+#include "stat/verdict.h"
 #include "../lib/unit.h"
 #include "made-up.h"
 

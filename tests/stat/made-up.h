@@ -2,7 +2,7 @@
 #ifndef TESTS_MADE_UP_H
 #define TESTS_MADE_UP_H
 
-#include "../../userspace/prof/calibration.h"
+#include "stat/calibration.h"
 
 static const struct calibration machine = {
 	.threshold = 2,

@@ -2,7 +2,7 @@
 
 all: $(O)/bin/ascon-prof
 
-prof-objects := $(call objects,$(wildcard userspace/prof/*.c))
+prof-objects := $(call objects,$(wildcard userspace/prof/*.c userspace/prof/*/*.c))
 PROF_LIBS := $(LIB_LIBS) -ljansson -lz -lm -ldl
 
 $(O)/bin/ascon-prof: $(prof-objects) $(LIB)

@@ -12,7 +12,7 @@
 #include "machine.h"
 #include "probes.h"
 #include "result.h"
-#include "stopwatch.h"
+#include "bench/stopwatch.h"
 #include "workload.h"
 
 #define PATTERN_BYTES 64

@@ -3,7 +3,7 @@
 #ifndef PROF_COUNT_H
 #define PROF_COUNT_H
 
-#include "perfstat.h"
+#include "perfstat/perfstat.h"
 #include "workload.h"
 
 /*

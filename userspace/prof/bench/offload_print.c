@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "fields.h"
+#include "report/fields.h"
 #include "offload.h"
 
 static const json_t *largest_size(const json_t *result)

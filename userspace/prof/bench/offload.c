@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "commands.h"
-#include "fields.h"
+#include "report/fields.h"
 #include "machine.h"
 #include "offload.h"
 

@@ -12,7 +12,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "fields.h"
+#include "report/fields.h"
 #include "machine.h"
 #include "offload.h"
 #include "probes.h"

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "bench.h"
-#include "fields.h"
+#include "report/fields.h"
 
 /* The fastest row's rate among those for the same work as @row. */
 static double fastest_rate(const json_t *rows, const json_t *row)

@@ -8,7 +8,7 @@
 #include <jansson.h>
 
 #include "calibration.h"
-#include "perfstat.h"
+#include "perfstat/perfstat.h"
 
 enum ipc_source {
 	IPC_NONE,

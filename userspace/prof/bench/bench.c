@@ -8,7 +8,7 @@
 
 #include "bench.h"
 #include "commands.h"
-#include "fields.h"
+#include "report/fields.h"
 #include "machine.h"
 #include "plugin.h"
 #include "probes.h"
