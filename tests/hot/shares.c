@@ -20,7 +20,7 @@
 #define TINY_CALLS 30000
 #define TENTH	   (TINY_STEPS * TINY_CALLS / 3)
 
-#define KEEP(x) asm volatile("" : "+r"(x))
+#define KEEP(x) ({ asm volatile("" : "+r"(x)); })
 #define STEPS(x, count)                                      \
 	do {                                                 \
 		for (long step = (count); step; step--) {    \

@@ -63,7 +63,7 @@ static void add_frame(struct samples *samples, char *line)
 	if (!index) {
 		index = json_integer((json_int_t)count);
 		json_object_set_new_nocheck(samples->place_index, line, index);
-		if (!(count & (count - 1)))
+		if (count && !(count & (count - 1)))
 			samples->places =
 				xreallocarray(samples->places, 2 * count, sizeof(struct place));
 		if (parse_place(line, &samples->places[count]))
@@ -158,7 +158,11 @@ static void add_stack(const struct samples *samples, const char *list, double se
 
 void read_samples(const char *path, struct profile *profile)
 {
-	struct samples samples = { .place_index = json_object(), .stacks = json_object() };
+	struct samples samples = {
+		.places = xcalloc(1, sizeof(struct place)),
+		.place_index = json_object(),
+		.stacks = json_object(),
+	};
 	double period = 1.0 / (double)profile->frequency;
 	const char *list;
 	json_t *count;
@@ -168,10 +172,8 @@ void read_samples(const char *path, struct profile *profile)
 	run_script(path, &samples, profile);
 	unlink(path);
 	resolve_places(samples.places, samples.place_count, profile);
-	if (samples.places) {
-		json_object_foreach(samples.stacks, list, count)
-			add_stack(&samples, list, period * json_number_value(count), profile);
-	}
+	json_object_foreach(samples.stacks, list, count)
+		add_stack(&samples, list, period * json_number_value(count), profile);
 	profile->attributed = period * (double)profile->samples;
 	progress_done();
 
