@@ -64,8 +64,8 @@ fetch_backport() {
 	{
 		sed -i 's|/usr/src/|$(dir $(realpath $(dir $(lastword $(MAKEFILE_LIST)))))|' \
 			"$new/kdir/Makefile"
-		printf 'override CROSS_COMPILE := $(realpath $(dir $(lastword $(MAKEFILE_LIST)))%s\n' \
-			"../../bin)/$TRIPLET-" >>"$new/kdir/.kernelvariables"
+		printf 'override %s := $(realpath $(dir $(lastword $(MAKEFILE_LIST)))../../bin)/%s\n' \
+			CROSS_COMPILE "$TRIPLET-" PAHOLE pahole >>"$new/kdir/.kernelvariables"
 	}
 	sed -i /CONFIG_DEBUG_INFO_BTF_MODULES=/d "$new/kdir/include/config/auto.conf"
 

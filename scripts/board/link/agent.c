@@ -222,9 +222,12 @@ int main(int argc, char **argv)
 	if (argc < 4 || getpid() != 1)
 		errx(2, "only for the board's init");
 
-	port = open(argv[1], O_RDWR | O_NONBLOCK);
-	if (port < 0)
-		err(1, "%s", argv[1]);
+	/* The kernel makes the port's node a moment before it can be opened. */
+	while ((port = open(argv[1], O_RDWR | O_NONBLOCK)) < 0) {
+		if (errno != ENXIO)
+			err(1, "%s", argv[1]);
+		usleep(1000);
+	}
 
 	/* Until the kernel has learnt that the host is there, a read looks like the end of input. */
 	send_frame(&last, FRAME_HEARTBEAT, 0);
