@@ -92,8 +92,9 @@ static void latency(void)
 {
 	uint32_t *regs = map_device();
 
-	time_loads("in-l1", 24 << 10);
-	time_loads("past-l1", 48 << 10);
+	/* Where pages land decides their sets, so these keep clear of the edges. */
+	time_loads("in-l1", 16 << 10);
+	time_loads("past-l1", 128 << 10);
 	time_loads("in-l2", 512 << 10);
 	time_loads("past-l2", 4 << 20);
 	time_writes("control", &regs[REG_CTRL]);

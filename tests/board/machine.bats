@@ -46,7 +46,8 @@ state_after() {
 
 	for name in compute chase write_register; do
 		known=$(field shares.txt $name)
-		sampled=$(awk -v name=$name '{ all += $1 } $3 == name { it += $1 }
+		sampled=$(awk -v name=$name '$3 == name { it = $1 }
+			$3 ~ /^(compute|chase|write_register)$/ { all += $1 }
 			END { printf "%.0f", 100 * it / all }' samples)
 		between "$known" 15 65
 		between "$sampled" $((known - 4)) $((known + 4))

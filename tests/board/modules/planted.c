@@ -39,5 +39,11 @@ static int __init commit(void)
 }
 module_init(commit);
 
+/* Without this it could not be unloaded. */
+static void __exit leave(void)
+{
+}
+module_exit(leave);
+
 MODULE_DESCRIPTION("Planted bugs for the virtual board's tests");
 MODULE_LICENSE("Dual BSD/GPL");

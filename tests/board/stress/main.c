@@ -17,10 +17,10 @@
 #include "../../../scripts/board/guest/control.h"
 #include "stress.h"
 
-#define DRIVER		 "/sys/bus/platform/drivers/ascon_hw/"
-#define CLIENTS		 4
-#define MIN_ROUNDS	 2
-#define COUNT(array)	 (sizeof(array) / sizeof(*(array)))
+#define DRIVER	     "/sys/bus/platform/drivers/ascon_hw/"
+#define CLIENTS	     4
+#define MIN_ROUNDS   2
+#define COUNT(array) (sizeof(array) / sizeof(*(array)))
 
 static const char *const devices[MAX_DEVICES] = { "c000000.crypto", "c010000.crypto" };
 
