@@ -75,6 +75,7 @@ load common
 	[ "$(cat kib)" -lt 48000 ]
 	refuses "line 3000001: one interval or run has more than the limit" < <(threads 1500001)
 	yes $'2,,cycles\n3,,instructions' | ascon-prof import --json - 2>message | tail -n 1 >result
+	same "${PIPESTATUS[1]}" 1
 	contains "$(cat message)" "line 100001: stopped at the limit of 50000 runs"
 	contains "$(cat result)" '"unread_from_line": 100001}'
 	refuses "line 1: the line is longer than the limit" </dev/zero

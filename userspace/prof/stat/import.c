@@ -236,7 +236,7 @@ static int read_input(struct import *import, FILE *input)
 		output_commit(&import->output);
 	else if (import->output.temporary)
 		unlink(import->output.temporary);
-	return failed ? EXIT_FAILURE : 0;
+	return failed || import->unread_line ? EXIT_FAILURE : 0;
 }
 
 int cmd_import(int argc, char **argv)
