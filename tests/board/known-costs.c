@@ -12,11 +12,10 @@
 
 #include "../../scripts/board/guest/control.h"
 
-#define LINE	  64
-#define REG_CTRL  (0x00c / 4)
-#define REG_DATA  (0x800 / 4)
-#define OPAQUE(x) __asm__ volatile("" : "+r"(x))
-#define NOINLINE  __attribute__((noipa))
+#define LINE	 64
+#define REG_CTRL (0x00c / 4)
+#define REG_DATA (0x800 / 4)
+#define NOINLINE __attribute__((noipa))
 
 static double now_ns(void)
 {
@@ -52,7 +51,7 @@ static uint32_t *map_device(void)
 static NOINLINE void compute(long steps)
 {
 	for (long i = 0; i < steps; i++)
-		OPAQUE(i);
+		__asm__ volatile("" : "+r"(i));
 }
 
 static NOINLINE void **chase(void **at, long steps)
