@@ -64,6 +64,8 @@ boot() {
 
 	# These slow the boot, and do nothing that the board uses.
 	cmdline+=('initcall_blacklist=jent_mod_init,load_system_certificate_list,init_encrypted')
+	# The built-in algorithms' self-tests would run on into the command, and take half its CPU.
+	cmdline+=(cryptomgr.notests=1)
 	if ((timed)); then
 		timing=(-icount 'shift=0,sleep=on') label=modelled
 	else
