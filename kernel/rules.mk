@@ -4,11 +4,21 @@ KDIR ?= /lib/modules/$(shell uname -r)/build
 
 .PHONY: modules modules_install
 
+define kbuild
+@test -f '$(KDIR)/Makefile' || { echo 'make: no kernel build tree in $(KDIR):' \
+	'install the linux-headers package of your kernel, or set KDIR' >&2; exit 1; }
++$(Q)$(MAKE) -C '$(KDIR)' M='$(CURDIR)' $@
+endef
+
 # ARCH, CROSS_COMPILE and INSTALL_MOD_PATH reach Kbuild as they were given. O is ours alone.
 modules modules_install: MAKEOVERRIDES := $(filter-out O=%,$(MAKEOVERRIDES))
+
 modules: ## Build ascon_hw.ko (KDIR, ARCH, CROSS_COMPILE)
+	$(kbuild)
+
+# Without System.map, which Debian's headers lack, Kbuild skips depmod and modprobe finds nothing.
 modules_install: modules ## Install it (INSTALL_MOD_PATH)
-modules modules_install:
-	@test -f '$(KDIR)/Makefile' || { echo 'make: no kernel build tree in $(KDIR):' \
-		'install the linux-headers package of your kernel, or set KDIR' >&2; exit 1; }
-	$(Q)$(MAKE) -C '$(KDIR)' M='$(CURDIR)' $@
+	$(kbuild)
+	$(call say,DEPMOD,$(INSTALL_MOD_PATH)/lib/modules)
+	$(Q)test -f '$(KDIR)/System.map' || PATH="$$PATH:/sbin" depmod -b '$(INSTALL_MOD_PATH)/' \
+		"$$(cut -d '"' -f 2 '$(KDIR)/include/generated/utsrelease.h')"

@@ -28,14 +28,15 @@ load board
 	done
 }
 
-@test "make modules_install puts the module under INSTALL_MOD_PATH" {
+@test "make modules_install puts the module where modprobe finds it" {
 	mkdir "$BATS_TEST_TMPDIR/tree"
 	cp -r "$ROOT"/{Makefile,Kbuild,kernel,userspace} "$BATS_TEST_TMPDIR/tree"
 	cd "$BATS_TEST_TMPDIR"
 	make -C tree modules_install KDIR="$("$ROOT/scripts/board/kdir")" ARCH=arm64 \
 		CROSS_COMPILE=aarch64-linux-gnu- INSTALL_MOD_PATH="$PWD/root"
-	module=$(find root/lib/modules -name 'ascon_hw.ko*')
-	contains "$(PATH=$PATH:/sbin modinfo -F alias "$module")" crypto-ascon-hash256
+	found=$(PATH=$PATH:/sbin modprobe -d root -S "$(ls root/lib/modules)" --show-depends \
+		crypto-ascon-hash256)
+	contains "$found" /ascon_hw.ko
 }
 
 @test "make modules names what is missing without a kernel tree" {
