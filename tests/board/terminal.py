@@ -25,13 +25,13 @@ def main() -> None:
         os.execv(sys.argv[1], sys.argv[1:])
     before = termios.tcgetattr(terminal)
 
-    expect(terminal, b"/work # ")
+    expect(terminal, b"/job # ")
     os.write(terminal, b"stty size\r")
     expect(terminal, b"31 97")
     os.write(terminal, b"sh -c 'echo $((6 * 7))up; exec sleep 9999'\r")
     expect(terminal, b"42up")
     os.write(terminal, b"\x03")
-    expect(terminal, b"/work # ")
+    expect(terminal, b"/job # ")
     os.write(terminal, b"exit 7\r")
 
     status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])

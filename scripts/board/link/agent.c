@@ -201,11 +201,11 @@ static int serve(struct child *child, enum frame_type out_type)
 
 static void send_results(void)
 {
-	static char *const tar[] = { "tar", "-c", "-C", "/work/out", ".", NULL };
+	static char *const tar[] = { "tar", "-c", "-C", "/job/out", ".", NULL };
 	struct child child;
 
 	/* The command may have removed it. */
-	mkdir("/work/out", 0777);
+	mkdir("/job/out", 0777);
 	child = start(tar, false);
 	close_stream(&child.in);
 	if (serve(&child, FRAME_ARCHIVE))
