@@ -156,7 +156,7 @@
 	.endr
 	.set	.Lnot1, 1
 
-/* An ascon_absorb_fn: r0 is the state, r1 the data, r2 the number of blocks and r3 their order. */
+/* An ascon_absorb_t: r0 is the state, r1 the data, r2 the number of blocks and r3 their order. */
 	.text
 	.balign	4
 SYM_TYPED_FUNC_START(ascon_absorb_arm)

@@ -46,7 +46,7 @@ static __always_inline u8 ascon_squeeze_byte(struct ascon_sponge *sponge)
 }
 
 /* Absorbing zeros is the bare permutation, so back ends need no second primitive. */
-static __always_inline void ascon_next_block(struct ascon_sponge *sponge, ascon_absorb_fn *absorb)
+static __always_inline void ascon_next_block(struct ascon_sponge *sponge, ascon_absorb_t *absorb)
 {
 	static const u8 zeros[ASCON_BLOCK_SIZE];
 
@@ -78,7 +78,7 @@ void ascon_sponge_init(struct ascon_sponge *sponge, enum ascon_variant variant)
  * Context: Any context.
  */
 void ascon_sponge_customize(struct ascon_sponge *sponge, const u8 *string, size_t len,
-			    ascon_absorb_fn *absorb)
+			    ascon_absorb_t *absorb)
 {
 	sponge->x[0] ^= (u64)len * 8;
 	ascon_next_block(sponge, absorb);
@@ -97,7 +97,7 @@ void ascon_sponge_customize(struct ascon_sponge *sponge, const u8 *string, size_
  * Context: Any context.
  */
 void ascon_sponge_update(struct ascon_sponge *sponge, const u8 *data, size_t len,
-			 ascon_absorb_fn *absorb)
+			 ascon_absorb_t *absorb)
 {
 	size_t head = ASCON_BLOCK_SIZE - sponge->offset;
 
@@ -139,7 +139,7 @@ void ascon_sponge_pad(struct ascon_sponge *sponge)
  *
  * Context: Any context.
  */
-void ascon_sponge_squeeze(struct ascon_sponge *sponge, u8 *out, size_t len, ascon_absorb_fn *absorb)
+void ascon_sponge_squeeze(struct ascon_sponge *sponge, u8 *out, size_t len, ascon_absorb_t *absorb)
 {
 	for (; len && sponge->offset < ASCON_BLOCK_SIZE; len--)
 		*out++ = ascon_squeeze_byte(sponge);
@@ -165,7 +165,7 @@ void ascon_sponge_squeeze(struct ascon_sponge *sponge, u8 *out, size_t len, asco
  *
  * Context: Any context.
  */
-void ascon_sponge_final(struct ascon_sponge *sponge, u8 *out, size_t len, ascon_absorb_fn *absorb)
+void ascon_sponge_final(struct ascon_sponge *sponge, u8 *out, size_t len, ascon_absorb_t *absorb)
 {
 	ascon_sponge_pad(sponge);
 	ascon_sponge_squeeze(sponge, out, len, absorb);

@@ -41,7 +41,7 @@ struct ascon_sponge {
 };
 
 /**
- * typedef ascon_absorb_fn - the one primitive that a back end replaces
+ * typedef ascon_absorb_t - the one primitive that a back end replaces
  * @x: the state
  * @data: whole blocks, at any alignment
  * @nblocks: how many; at least one
@@ -49,11 +49,11 @@ struct ascon_sponge {
  *
  * For each block: XOR it into @x[0], then apply the 12-round permutation.
  */
-typedef void ascon_absorb_fn(u64 x[ASCON_WORDS], const u8 *data, size_t nblocks,
-			     enum ascon_order order);
+typedef void ascon_absorb_t(u64 x[ASCON_WORDS], const u8 *data, size_t nblocks,
+			    enum ascon_order order);
 
 /* Portable C: the reference for every other back end. */
-ascon_absorb_fn ascon_absorb_generic;
+ascon_absorb_t ascon_absorb_generic;
 
 /* A file that wants the mode inlined around one back end sets this, and includes ascon_core.c. */
 #ifndef ASCON_LINKAGE
@@ -62,13 +62,13 @@ ascon_absorb_fn ascon_absorb_generic;
 
 ASCON_LINKAGE void ascon_sponge_init(struct ascon_sponge *sponge, enum ascon_variant variant);
 ASCON_LINKAGE void ascon_sponge_customize(struct ascon_sponge *sponge, const u8 *string, size_t len,
-					  ascon_absorb_fn *absorb);
+					  ascon_absorb_t *absorb);
 ASCON_LINKAGE void ascon_sponge_update(struct ascon_sponge *sponge, const u8 *data, size_t len,
-				       ascon_absorb_fn *absorb);
+				       ascon_absorb_t *absorb);
 ASCON_LINKAGE void ascon_sponge_pad(struct ascon_sponge *sponge);
 ASCON_LINKAGE void ascon_sponge_squeeze(struct ascon_sponge *sponge, u8 *out, size_t len,
-					ascon_absorb_fn *absorb);
+					ascon_absorb_t *absorb);
 ASCON_LINKAGE void ascon_sponge_final(struct ascon_sponge *sponge, u8 *out, size_t len,
-				      ascon_absorb_fn *absorb);
+				      ascon_absorb_t *absorb);
 
 #endif /* ASCON_CORE_H */

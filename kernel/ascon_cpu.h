@@ -7,7 +7,7 @@
 
 struct ascon_cpu_path {
 	const char *name;
-	ascon_absorb_fn *absorb;
+	ascon_absorb_t *absorb;
 };
 
 /*
@@ -17,8 +17,8 @@ struct ascon_cpu_path {
 const struct ascon_cpu_path *ascon_cpu_path(unsigned int index);
 
 /* Each exists on its own architecture only. */
-ASCON_LINKAGE ascon_absorb_fn ascon_absorb_bmi2;
-ascon_absorb_fn ascon_absorb_arm64;
-ascon_absorb_fn ascon_absorb_arm;
+ASCON_LINKAGE ascon_absorb_t ascon_absorb_bmi2;
+ascon_absorb_t ascon_absorb_arm64;
+ascon_absorb_t ascon_absorb_arm;
 
 #endif /* ASCON_CPU_H */

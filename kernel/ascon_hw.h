@@ -56,7 +56,7 @@ struct ascon_report {
 };
 
 /* ascon_module.c: the fastest code for this CPU, once it has given the known answers. */
-extern ascon_absorb_fn *ascon_absorb_cpu;
+extern ascon_absorb_t *ascon_absorb_cpu;
 
 /* ascon_shash.c */
 int ascon_shash_register(void);
@@ -65,8 +65,8 @@ void ascon_shash_unregister(void);
 
 /* ascon_offload.c */
 extern atomic64_t ascon_fallback_bytes;
-ascon_absorb_fn ascon_absorb_fpga;
-ascon_absorb_fn ascon_absorb_hybrid;
+ascon_absorb_t ascon_absorb_fpga;
+ascon_absorb_t ascon_absorb_hybrid;
 void ascon_offload_add(struct ascon_device *adev);
 void ascon_offload_remove(struct ascon_device *adev);
 int ascon_offload_set_service(struct ascon_device *adev, bool in_service);

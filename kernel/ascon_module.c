@@ -12,7 +12,7 @@
 #include "ascon_hw.h"
 #include "ascon_selftest.h"
 
-ascon_absorb_fn *ascon_absorb_cpu __ro_after_init;
+ascon_absorb_t *ascon_absorb_cpu __ro_after_init;
 
 static int __init ascon_init(void)
 {

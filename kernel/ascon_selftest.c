@@ -32,7 +32,7 @@ static const struct ascon_kat {
  * Context: Any context.
  * Return: true if every digest is right.
  */
-bool ascon_known_answers(ascon_absorb_fn *absorb)
+bool ascon_known_answers(ascon_absorb_t *absorb)
 {
 	u8 message[ASCON_KAT_MAX_LEN], digest[ASCON_DIGEST_SIZE];
 	struct ascon_sponge sponge;

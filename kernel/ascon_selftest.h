@@ -4,6 +4,6 @@
 
 #include "ascon_core.h"
 
-bool ascon_known_answers(ascon_absorb_fn *absorb);
+bool ascon_known_answers(ascon_absorb_t *absorb);
 
 #endif /* ASCON_SELFTEST_H */

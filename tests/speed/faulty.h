@@ -5,8 +5,8 @@
 
 #include "../../userspace/lib/path.h"
 
-ascon_absorb_fn real_absorb_bmi2 __asm__("__real_ascon_absorb_bmi2");
-ascon_absorb_fn faulty_absorb_bmi2 __asm__("__wrap_ascon_absorb_bmi2");
+ascon_absorb_t real_absorb_bmi2 __asm__("__real_ascon_absorb_bmi2");
+ascon_absorb_t faulty_absorb_bmi2 __asm__("__wrap_ascon_absorb_bmi2");
 ascon_oneshot_fn real_oneshot_bmi2 __asm__("__real_ascon_oneshot_bmi2");
 ascon_oneshot_fn faulty_oneshot_bmi2 __asm__("__wrap_ascon_oneshot_bmi2");
 extern const struct ascon_lanes_path

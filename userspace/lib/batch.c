@@ -74,7 +74,7 @@ static void drain(struct ascon_batch *batch)
 }
 
 void ascon_batch_start(struct ascon_batch *batch, const struct ascon_lanes_path *const *paths,
-		       ascon_absorb_fn *absorb, enum ascon_direction direction)
+		       ascon_absorb_t *absorb, enum ascon_direction direction)
 {
 	batch->paths = paths;
 	batch->absorb = absorb;

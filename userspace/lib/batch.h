@@ -7,7 +7,7 @@
 
 struct ascon_batch {
 	const struct ascon_lanes_path *const *paths;
-	ascon_absorb_fn *absorb;
+	ascon_absorb_t *absorb;
 	enum ascon_direction direction;
 	enum ascon_order order;
 	bool used_lanes;
@@ -21,7 +21,7 @@ struct ascon_batch {
 
 /* @paths ends with NULL, and has the fastest first. @absorb does what they cannot. */
 void ascon_batch_start(struct ascon_batch *batch, const struct ascon_lanes_path *const *paths,
-		       ascon_absorb_fn *absorb, enum ascon_direction direction);
+		       ascon_absorb_t *absorb, enum ascon_direction direction);
 /* ascon_sponge_update() or ascon_sponge_squeeze(), done by the time the batch is finished. */
 void ascon_batch_add(struct ascon_batch *batch, struct ascon_sponge *sponge, const void *bytes,
 		     size_t len);

@@ -13,7 +13,7 @@
 #endif
 
 enum ascon_direction {
-	ASCON_ABSORB, /* XOR a block into x[0], then permute, as an ascon_absorb_fn does */
+	ASCON_ABSORB, /* XOR a block into x[0], then permute, as an ascon_absorb_t does */
 	ASCON_SQUEEZE, /* permute, then write x[0] as a block */
 };
 

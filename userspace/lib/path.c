@@ -65,7 +65,7 @@ const struct ascon_cpu_path *ascon_best_path(void)
 
 static void oneshot_by_parts(enum ascon_variant variant, u8 *out, const u8 *message, size_t len)
 {
-	ascon_absorb_fn *absorb = ascon_best_path()->absorb;
+	ascon_absorb_t *absorb = ascon_best_path()->absorb;
 	struct ascon_sponge sponge;
 
 	ascon_sponge_init(&sponge, variant);

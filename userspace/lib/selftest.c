@@ -31,7 +31,7 @@ static void prepare(struct trial *trial)
 	memset(trial->digests, 0, sizeof(trial->digests));
 }
 
-static bool passed(const struct trial *trial, enum ascon_variant variant, ascon_absorb_fn *absorb)
+static bool passed(const struct trial *trial, enum ascon_variant variant, ascon_absorb_t *absorb)
 {
 	struct ascon_sponge sponge;
 	u8 digest[ASCON_DIGEST_SIZE];
@@ -42,7 +42,7 @@ static bool passed(const struct trial *trial, enum ascon_variant variant, ascon_
 	return !memcmp(digest, answers[variant], sizeof(digest));
 }
 
-bool ascon_oneshot_known_answers(ascon_oneshot_fn *oneshot, ascon_absorb_fn *absorb)
+bool ascon_oneshot_known_answers(ascon_oneshot_fn *oneshot, ascon_absorb_t *absorb)
 {
 	for (enum ascon_variant variant = 0; variant < ARRAY_SIZE(answers); variant++) {
 		struct trial trial;
@@ -57,7 +57,7 @@ bool ascon_oneshot_known_answers(ascon_oneshot_fn *oneshot, ascon_absorb_fn *abs
 	return true;
 }
 
-bool ascon_lanes_known_answers(const struct ascon_lanes_path *path, ascon_absorb_fn *absorb)
+bool ascon_lanes_known_answers(const struct ascon_lanes_path *path, ascon_absorb_t *absorb)
 {
 	const struct ascon_lanes_path *const paths[] = { path, NULL };
 

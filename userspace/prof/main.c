@@ -30,7 +30,7 @@ static const struct command {
 	{ NULL, NULL, NULL },
 };
 
-static void usage(FILE *out)
+static void print_help(FILE *out)
 {
 	fputs("usage: ascon-prof COMMAND [OPTION]...\n\n", out);
 	for (const struct command *command = commands; command->name; command++)
@@ -45,11 +45,11 @@ static void usage(FILE *out)
 static int dispatch(int argc, char **argv)
 {
 	if (!argc) {
-		usage(stderr);
+		print_help(stderr);
 		return EXIT_USAGE;
 	}
 	if (!strcmp(argv[0], "--help") || !strcmp(argv[0], "-h") || !strcmp(argv[0], "help")) {
-		usage(stdout);
+		print_help(stdout);
 		return 0;
 	}
 	if (!strcmp(argv[0], "--version")) {
