@@ -109,6 +109,16 @@ TEST(impossible_counts_give_no_verdict)
 	check(estimated(11, 0, NAN), INCONCLUSIVE, "more than this CPU can do");
 }
 
+TEST(a_calibration_beside_a_busy_sibling_does_not_void_an_estimate)
+{
+	struct measurement m = estimated(4.2, 0, NAN);
+	struct calibration halved = machine;
+
+	halved.compute_ipc = 2.1;
+	m.machine = &halved;
+	check(m, COMPUTE_BOUND, "over the threshold");
+}
+
 TEST(bandwidth_overrules_a_high_ipc)
 {
 	check(with_misses(2.6, 2.5e8, 1e6), MEMORY_BOUND, "IPC alone would say compute-bound");
@@ -282,6 +292,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(ipc_alone_decides_without_other_evidence),
 		cmocka_unit_test(impossible_counts_give_no_verdict),
+		cmocka_unit_test(a_calibration_beside_a_busy_sibling_does_not_void_an_estimate),
 		cmocka_unit_test(bandwidth_overrules_a_high_ipc),
 		cmocka_unit_test(threads_share_the_machines_bandwidth),
 		cmocka_unit_test(a_counter_that_misses_prefetches_is_scaled),

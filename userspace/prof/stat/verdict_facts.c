@@ -5,6 +5,7 @@
 #include "verdict_facts.h"
 
 #define MAX_IPC		  12 /* more than any core retires */
+#define USUAL_WIDTH	  4 /* integer units in a core that has sibling threads */
 #define MISPREDICT_CYCLES 15 /* a pipeline's depth: 8 on a small core, 20 on a large one */
 #define TICKS		  0.02 /* seconds: the error of a user or system time */
 
@@ -12,9 +13,12 @@ static void derive_ipc(const struct measurement *m, struct facts *f)
 {
 	double most = MAX_IPC;
 
-	/* Our arithmetic loop fills the integer units; a mix of work can add a half to that. */
+	/*
+	 * Our arithmetic loop fills the integer units; a mix of work can add a half to that. But
+	 * a busy sibling thread halves what the loop gets, so a low figure proves no narrow core.
+	 */
 	if (m->ipc_source == IPC_ESTIMATED)
-		most = fmin(most, 1.6 * m->machine->compute_ipc);
+		most = fmin(most, 1.6 * fmax(m->machine->compute_ipc, USUAL_WIDTH));
 	f->ipc = m->instructions / m->cycles;
 	f->implausible = m->cycles == 0 || m->instructions == 0 || f->ipc > most;
 	if (m->ipc_source == IPC_ESTIMATED && *m->simulated.invalid)
