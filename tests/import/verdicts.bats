@@ -13,6 +13,19 @@ judged() {
 	same "$(field '.runs[0] | "\(.rule) \(.confidence)"')" "$1"
 }
 
+# gapped WANTED GAP ROW...: the same for four intervals, of which the last lacks the row GAP.
+gapped() {
+	local time row
+
+	import_json "${options[@]}" < <(for time in {1..4}.001000123; do
+		for row in '3,000,000,000 cycles' "${instructions:-900,000,000} instructions" "${@:3}"; do
+			echo "$time $row"
+		done
+		[[ $time == 4* ]] && echo "$time <not counted> $(cut -d ' ' -f 2 <<<"$2")" || echo "$time $2"
+	done)
+	same "$(field '.runs[0] | "\(.rule) \(.confidence)"')" "$1"
+}
+
 setup() {
 	options=()
 }
@@ -141,6 +154,33 @@ setup() {
 		app-10  2,400,000,000 stall_backend_mem
 	EOF
 	same "$(field '.runs[0] | "\(.rule) \(.confidence)"')" "stalls high"
+	contains "$(field '.runs[0].reason')" "at least 72%"
+	same "$(field '.runs[0].shares | [.compute, .memory, .source] | @csv')" ,,
+}
+
+@test "a stall with a gap in it, or in what adds to it, is no exact share" {
+	local stalls='2,500,000,000 cycle_activity.stalls_mem_any'
+
+	gapped "stalls high" "$stalls"
+	contains "$(field '.runs[0].reason')" "at least 62%"
+	contains "$(field '.runs[0].evidence[]')" "at least 62% of the cycles stalled on memory"
+	same "$(field '.runs[0].shares.memory')" null
+	gapped "stalls high" '300,000,000 exe_activity.bound_on_stores' "$stalls"
+	contains "$(field '.runs[0].reason')" "at least 83%"
+	same "$(field '.runs[0].shares.memory')" null
+	gapped "stalls-close low" '300,000,000 st_dep_stall' '1,500,000,000 ld_dep_stall'
+	contains "$(field '.runs[0].reason')" "at least 50%"
+	same "$(field '.runs[0].shares.memory')" null
+	gapped "few-stalls low" '300,000,000 st_dep_stall' '30,000,000 ld_dep_stall'
+	contains "$(field '.runs[0].reason')" "that have no gaps"
+}
+
+@test "a gap in another event leaves the share exact" {
+	gapped "stalls high" '1,000 branch-misses' '2,400,000,000 stall_backend_mem'
+	same "$(field '.runs[0].shares.memory')" 0.8
+	gapped "stalls high" '2,500,000,000 cycle_activity.stalls_mem_any' \
+		'18,000,000,000 TOPDOWN.SLOTS  #  70.0 %  tma_memory_bound'
+	same "$(field '.runs[0].shares.memory')" 0.7
 }
 
 @test "a row without cycles does not vouch for the other kind of core" {

@@ -229,6 +229,8 @@ static void derive_stalls(const struct measurement *m, struct facts *f)
 		f->stall = sources[i].share;
 		f->stall_basis = sources[i].basis;
 	}
+	f->stall_has_gaps = f->stall_basis == BASIS_STALL_COUNTER &&
+			    has_gaps(m, EVENT_MEMORY_STALLS, EVENT_FAR_STALLS);
 	f->backend =
 		or_else(m->count[EVENT_TOPDOWN_BACKEND], share_of_cycles(m, EVENT_BACKEND_STALLS));
 	f->backend_is_whole = !isnan(m->count[EVENT_TOPDOWN_BACKEND]) ||

@@ -55,6 +55,7 @@ struct facts {
 	bool implausible; /* the counts of cycles and instructions cannot be right */
 	bool device_shared; /* other processes used the accelerator too */
 	bool misses_are_loads; /* and not a prefetcher's */
+	bool stall_has_gaps; /* so @stall is only a lower bound */
 	bool backend_is_whole; /* @backend leaves out no wait for memory */
 };
 

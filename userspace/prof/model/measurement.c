@@ -170,6 +170,14 @@ void measurement_add_run(struct measurement *mean, const struct measurement *run
 	mean->left_running += run->left_running;
 }
 
+bool has_gaps(const struct measurement *m, enum event first, enum event last)
+{
+	for (enum event id = first; m->perf && id <= last; id++)
+		if (m->perf->pmu[0].count[id].has_gaps)
+			return true;
+	return false;
+}
+
 enum ipc_source counter_source(enum timing timing)
 {
 	static const enum ipc_source sources[] = {

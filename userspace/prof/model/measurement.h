@@ -102,6 +102,8 @@ void measurement_from_saved(struct measurement *m, const struct perfstat_run *ru
 /* Make @mean the mean of its runs and one more. */
 void measurement_add_run(struct measurement *mean, const struct measurement *run);
 
+/* Whether some intervals, CPUs or threads lack any of the events from @first to @last. */
+bool has_gaps(const struct measurement *m, enum event first, enum event last);
 /* How to label counters that were read on a machine with this timing. */
 enum ipc_source counter_source(enum timing timing);
 /* The time that it was ready to run while others had the CPUs. Of several threads, at least. */

@@ -36,6 +36,8 @@ struct perfstat_count {
 	double value; /* as perf scaled it; NAN unless counted */
 	double running; /* the share of the time that it was counting, 0 to 1 */
 	double spread; /* -r: the standard error over the mean */
+	/* Some intervals, CPUs or threads lack it. It is then absent, or @value is a lower bound. */
+	bool has_gaps;
 };
 
 /* Every count of a PMU has the same @scope, so any two can be divided. */

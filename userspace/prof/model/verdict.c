@@ -354,6 +354,8 @@ static void split_time(const struct measurement *m, struct verdict *v)
 	if (!isnan(m->sweep) && v->rule != RULE_EMULATOR) {
 		memory = sweep_share(m);
 		basis = BASIS_SWEEP;
+	} else if (f->stall_has_gaps) {
+		memory = NAN; /* a lower bound splits nothing */
 	} else if (!isnan(f->stall) && v->rule >= RULE_BANDWIDTH && !in_doubt &&
 		   !leaves_most_out(m, f)) {
 		basis = f->bandwidth > f->stall + ONE_POINT ? BASIS_ROOFLINE : f->stall_basis;

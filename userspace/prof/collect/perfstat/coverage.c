@@ -79,23 +79,29 @@ void coverage_settle(struct coverage *coverage, struct tally *tally, bool whole_
 	}
 	/* The cell may yet join the cycles of another part of the same run. */
 	for (struct cell *cell = tally->cell; cell < tally->cell + tally->count; cell++)
-		if (whole_run && !cell_is_partial(tally, cell))
+		if (whole_run && !cell_has_gaps(tally, cell))
 			cell->covered = INFINITY;
 	free(rows);
 	*coverage = (struct coverage){ 0 };
 }
 
-bool cell_is_partial(const struct tally *tally, const struct cell *cell)
+static double cycles_of(const struct tally *tally, const struct cell *cell)
 {
 	double cycles = 0;
 
-	if (!is_evidence(cell))
-		return false;
 	for (const struct cell *other = tally->cell; other < tally->cell + tally->count; other++)
 		if (has_cycles_of(other, cell))
 			cycles += other->value;
-	/* What is missing could only add to stalls that settle the matter already. */
-	if (cell->event.id == EVENT_MEMORY_STALLS && cell->value >= OVER_HALF * cycles)
-		return false;
-	return cell->covered < (1 - MOST_UNCOUNTED) * cycles;
+	return cycles;
+}
+
+bool cell_has_gaps(const struct tally *tally, const struct cell *cell)
+{
+	return is_evidence(cell) && cell->covered < (1 - MOST_UNCOUNTED) * cycles_of(tally, cell);
+}
+
+bool cell_is_enough(const struct tally *tally, const struct cell *cell)
+{
+	return cell->event.id == EVENT_MEMORY_STALLS &&
+	       cell->value >= OVER_HALF * cycles_of(tally, cell);
 }

@@ -19,6 +19,8 @@ void coverage_add(struct coverage *coverage, const struct tally *tally, const st
 /* Set @covered in the cells of @tally, and empty @coverage. */
 void coverage_settle(struct coverage *coverage, struct tally *tally, bool whole_run);
 
-bool cell_is_partial(const struct tally *tally, const struct cell *cell);
+bool cell_has_gaps(const struct tally *tally, const struct cell *cell);
+/* Whether these are stalls that settle the matter already, so that a gap could only add to them. */
+bool cell_is_enough(const struct tally *tally, const struct cell *cell);
 
 #endif /* PROF_COLLECT_PERFSTAT_COVERAGE_H */

@@ -342,14 +342,14 @@ static void report_shares(const struct part *part, struct perfstat_run *run)
 			running = fmin(running, work->counted / work->scaled);
 	for (int i = 0; i < 2 && !part->per_place; i++) {
 		double sum = kind->shares[i].sum, count = kind->shares[i].count;
+		struct perfstat_count *share = &pmu->count[EVENT_TOPDOWN_BACKEND + i];
 
 		if (count && (cycles->without[i] > MOST_UNCOUNTED * cycles->counted ||
 			      slots->without[i] > MOST_UNCOUNTED * slots->counted))
-			run->notes.partial_shares = true;
+			run->notes.partial_shares = share->has_gaps = true;
 		else if (count)
-			pmu->count[EVENT_TOPDOWN_BACKEND + i] =
-				(struct perfstat_count){ PERFSTAT_COUNTED, sum / count, running,
-							 NAN };
+			*share = (struct perfstat_count){ PERFSTAT_COUNTED, sum / count, running,
+							  NAN, false };
 	}
 }
 

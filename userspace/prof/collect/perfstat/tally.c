@@ -11,7 +11,7 @@
 
 #define SCOPES (PERFSTAT_HYPERVISOR + 1)
 
-static const struct perfstat_count absent = { PERFSTAT_ABSENT, NAN, NAN, NAN };
+static const struct perfstat_count absent = { PERFSTAT_ABSENT, NAN, NAN, NAN, false };
 
 /* Several events stand for each of these, and one's stalls include another's. The widest counts. */
 static bool is_nested(enum event id)
@@ -119,6 +119,7 @@ bool tally_has_pair(const struct tally *tally)
 struct group {
 	const char *name;
 	char side;
+	bool has_gaps[PMU_EVENTS][SCOPES];
 	const struct cell *cell[PMU_EVENTS][SCOPES];
 };
 
@@ -183,8 +184,12 @@ static void fill_pmu(struct perfstat_pmu *pmu, const struct group *group)
 	pmu->scope = best_scope(group);
 	for (int id = 0; id < PMU_EVENTS; id++) {
 		struct cell sum = sum_for(group->cell[id], pmu->scope);
+		const bool *gaps = group->has_gaps[id];
 
 		pmu->count[id] = count_from(&sum);
+		pmu->count[id].has_gaps = gaps[pmu->scope] ||
+					  (pmu->scope == PERFSTAT_ALL &&
+					   (gaps[PERFSTAT_USER] || gaps[PERFSTAT_KERNEL]));
 	}
 }
 
@@ -262,9 +267,12 @@ static unsigned int sort_into_groups(const struct tally *tally, struct group *gr
 		}
 		if (group == groups + count)
 			groups[count++] = (struct group){ .name = name, .side = event->side };
-		if (cell_is_partial(tally, cell)) {
-			run->notes.partial_line = run->notes.partial_line ?: cell->line;
-			continue;
+		if (cell_has_gaps(tally, cell)) {
+			group->has_gaps[event->id][event->scope] = true;
+			if (!cell_is_enough(tally, cell)) {
+				run->notes.partial_line = run->notes.partial_line ?: cell->line;
+				continue;
+			}
 		}
 		kept = &group->cell[event->id][event->scope];
 		if (!counted(*kept) || (is_nested(event->id) && cell->value > (*kept)->value))

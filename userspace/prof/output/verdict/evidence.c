@@ -136,7 +136,14 @@ static void add_stalls(struct args *list, const struct measurement *m)
 	for (enum event id = 0; id < PMU_EVENTS; id++) {
 		double share = m->count[id] / (event_is_share(id) ? 1 : m->count[EVENT_CYCLES]);
 
-		if (places[id] && share <= 1)
+		if (!places[id] || !(share <= 1))
+			continue;
+		if (has_gaps(m, id, id))
+			args_addf(
+				list,
+				"at least %.0f%% of the cycles stalled %s: the count is not known to cover all intervals, CPUs and threads",
+				percent_at_least(share), places[id]);
+		else
 			args_addf(list, "%.0f%% of the %s stalled %s", 100 * share,
 				  event_is_share(id) ? "issue slots (top-down)" : "cycles",
 				  places[id]);

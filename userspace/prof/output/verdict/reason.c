@@ -115,6 +115,13 @@ static char *stall_reason(const struct verdict *v)
 		return xasprintf(
 			"top-down analysis finds %s%.1f%% of the core's slots memory-bound%s", only,
 			percent(v->facts.stall), close);
+	if (v->facts.stall_has_gaps && v->rule == RULE_FEW_STALLS)
+		return xasprintf(
+			"the counts of stalls that have no gaps come to only %.0f%% of its time, but the others may add to that",
+			percent(v->facts.stall));
+	if (v->facts.stall_has_gaps)
+		return xasprintf("it is stalled on cache misses for at least %.0f%% of its time%s",
+				 percent_at_least(v->facts.stall), close);
 	if (v->shares.basis == BASIS_ROOFLINE)
 		return xasprintf(
 			"moving its data takes %s%.0f%% of its time, and it is seen stalled on cache misses for %.0f%%%s",

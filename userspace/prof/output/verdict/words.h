@@ -23,6 +23,12 @@ static inline double percent_at_most(double share)
 	return fmin(ceil(100 * share), 100);
 }
 
+/* For "at least", which must not be rounded up. */
+static inline double percent_at_least(double share)
+{
+	return floor(100 * share);
+}
+
 /* The labels of figures. BASIS_NONE has NULL. */
 const char *basis_name(enum basis basis);
 const char *time_label(const struct measurement *m);
