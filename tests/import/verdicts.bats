@@ -183,6 +183,50 @@ setup() {
 	same "$(field '.runs[0].shares.memory')" 0.7
 }
 
+@test "a gap in an event that could not change the verdict leaves it sure, with a warning" {
+	local stalls='30,000,000 ld_dep_stall' slots='18,000,000,000 TOPDOWN.SLOTS  #  4.0 %  tma' name
+
+	for name in branch-misses branches L1-dcache-loads stalled-cycles-frontend stall_backend; do
+		gapped "few-misses high" "1,000 $name" '1,000 l1d_cache_refill'
+		warns event-dropped "line 4"
+	done
+	gapped "few-stalls high" '1,000 l2d_cache_refill' "$stalls" '30,000,000 st_dep_stall'
+	same "$(field '.runs[0].shares.memory')" 0.02
+	instructions=6,000,000,000 gapped "few-stalls high" '1,000 l2d_cache_refill' "$stalls"
+	gapped "few-stalls high" "$stalls" "${slots}_memory_bound"
+	gapped "few-stalls high" "${slots}_backend_bound" "$stalls" '30,000,000 st_dep_stall'
+	warns top-down-dropped
+	gapped "free-back-end high" '1,000 l2d_cache_refill' '300,000,000 stall_backend'
+}
+
+@test "so does a gap on the kind of core that does not have the verdict" {
+	import_json <<-'EOF'
+		3,000,000,000  cpu_core/cycles/
+		  900,000,000  cpu_core/instructions/
+		        1,000  cpu_core/L1-dcache-load-misses/
+		    3,000,000  cpu_atom/cycles/  (20.00%)
+		      900,000  cpu_atom/instructions/  (20.00%)
+		            0  cpu_atom/LLC-loads/  (0.50%)
+	EOF
+	same "$(field '.runs[0] | "\(.rule) \(.confidence)"')" "few-misses high"
+	warns event-dropped "line 6"
+}
+
+@test "a gap in an event that could change the verdict makes it a guess" {
+	local stalls='30,000,000 ld_dep_stall' slots='18,000,000,000 TOPDOWN.SLOTS  #  4.0 %  tma' name
+	local misses='1,000 l1d_cache_refill' back_end='300,000,000 stall_backend'
+
+	for name in cache-references cache-misses l2d_cache_refill LLC-loads LLC-load-misses \
+		ls_dmnd_fills_from_sys.dram_io_far ld_dep_stall st_dep_stall cycle_activity.stalls_l3_miss; do
+		gapped "few-misses low" "1,000 $name" "$misses"
+	done
+	gapped "few-stalls low" "${slots}_memory_bound" "$stalls" '30,000,000 st_dep_stall'
+	gapped "few-stalls low" '1,000 l2d_cache_refill' "$stalls" "$misses"
+	gapped "free-back-end low" '30,000,000 stall_backend_mem' "$back_end"
+	gapped "free-back-end low" "${slots%tma}backend_bound" "$back_end"
+	instructions=30,000,000 gapped "free-back-end low" "$misses" "$back_end"
+}
+
 @test "a row without cycles does not vouch for the other kind of core" {
 	import_json <<-'EOF'
 		3,000,000,000 cpu_atom/cycles/  (8.00%)

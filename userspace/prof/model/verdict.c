@@ -325,20 +325,44 @@ static double roofline_share(const struct verdict *v)
 	}
 }
 
-bool stores_may_stall(const struct measurement *m, const struct verdict *v)
+/* Then only the misses can show that it does not wait for its stores. */
+static bool stores_unseen(const struct measurement *m, const struct verdict *v)
 {
 	const struct facts *f = &v->facts;
 
 	return v->rule == RULE_FEW_STALLS && f->stall_basis == BASIS_STALL_COUNTER &&
 	       !m->calibration && isnan(m->count[EVENT_STORE_STALLS]) &&
-	       ipc_low((struct known){ m, f }) && !(f->streaming < OVER_HALF);
+	       ipc_low((struct known){ m, f });
 }
 
-/* What was left out for its gaps might have added to memory's share. */
+bool stores_may_stall(const struct measurement *m, const struct verdict *v)
+{
+	return stores_unseen(m, v) && !(v->facts.streaming < OVER_HALF);
+}
+
+/*
+ * Whether an event with gaps might have added to memory's share, under the rule that decided or
+ * one before it. With a calibration, the misses give the traffic, which is tried before the stalls.
+ */
 static bool may_have_missed_stalls(const struct measurement *m, const struct verdict *v)
 {
-	return v->bound == COMPUTE_BOUND && v->rule > RULE_KERNEL_UNCOUNTED && m->perf &&
-	       (m->perf->notes.partial_line || m->perf->notes.partial_shares);
+	const struct facts *f = &v->facts;
+	bool misses = has_gaps(m, EVENT_CACHE_REFERENCES, EVENT_CACHE_MISSES) ||
+		      has_gaps(m, EVENT_L1_MISSES, EVENT_FILLS_REMOTE_MEMORY);
+	bool back_end = has_gaps(m, EVENT_BACKEND_STALLS, EVENT_BACKEND_STALLS) ||
+			has_gaps(m, EVENT_TOPDOWN_BACKEND, EVENT_TOPDOWN_BACKEND);
+
+	if (v->bound != COMPUTE_BOUND || v->rule <= RULE_KERNEL_UNCOUNTED)
+		return false;
+	/* Top-down analysis takes the place of the stall counters. */
+	if (has_gaps(m, EVENT_TOPDOWN_MEMORY, EVENT_TOPDOWN_MEMORY) ||
+	    (f->stall_basis != BASIS_TOPDOWN && has_gaps(m, EVENT_MEMORY_STALLS, EVENT_FAR_STALLS)))
+		return true;
+	if (v->rule == RULE_FEW_STALLS)
+		return misses && (m->calibration || stores_unseen(m, v));
+	if (v->rule == RULE_FREE_BACK_END)
+		return back_end || (misses && (m->calibration || f->ipc < SLOWEST_IPC));
+	return misses;
 }
 
 static void split_time(const struct measurement *m, struct verdict *v)
