@@ -259,6 +259,49 @@ load common
 	done
 }
 
+# intervals ITEM...: rows for each time, and any other item as a line.
+intervals() {
+	local item
+
+	for item; do
+		if [[ $item =~ ^[0-9]+\.[0-9]+$ ]]; then
+			LC_ALL=C printf '%.9f,%s\n' "$item" 20,,cycles "$item" 30,,instructions
+		else
+			echo "$item"
+		fi
+	done
+}
+
+@test "nor does one that logs a command line of perf's, if the times go on" {
+	local line
+
+	for line in 'INFO started by perf stat -x, -I 1000 ./app' 'usage: perf stat -e cycles ./app' \
+		'[app] $ perf stat -aI1000 ./app' '# perf stat --interval-print=1000 ./app'; do
+		reads 90/60 < <(intervals 1.001 "$line" 2.002 3.003)
+		reads 90/60 < <(intervals 1.001 2.002 "$line" 2.3)
+		reads 90/60 < <(intervals 51.001 52.002 "$line" "$line" 53.003)
+		reads 60/40 < <(intervals 1.001 "$line" 1.3)
+		reads 60/40 < <(intervals 1.001 2.002 | sed "1a $line")
+	done
+	reads 90/60 < <(intervals 1.001 2.002 'hint: try perf stat -I 5000' 3.003)
+}
+
+@test "but times that start again after a command line are another run's" {
+	local line='$ perf stat -x, -I 1000 ./b'
+
+	reads "60/40 60/40" < <(intervals 1.001 2.002 "$line" 1.001 2.002)
+	same "$(field '[.runs[].warning_ids[] | select(. == "run-split")] | length')" 0
+	reads "30/20 30/20" < <(intervals 1.001 "$line" 1.001)
+	reads "30/20 60/40" < <(intervals 1.001 "$line" 1.002 2.003)
+	reads "30/20 30/20" < <(intervals 0.3 "$line" 'b: see perf stat -h' 0.6)
+	reads "60/40 30/20" < <(intervals 1.001 2.002 "$line" ... 50.05)
+	reads "60/40 30/20" < <(intervals 1.001 2.002 '# started on Monday' 3.003)
+	for line in '-I 3000' -aI3000 --interval-print=3000; do
+		reads "60/40 30/20" < <(intervals 1.001 2.002 "perf stat $line ./b" 3.003)
+		same "$(field '.runs[1].warning_ids | index("run-split") != null')" true
+	done
+}
+
 @test "Ctrl-C gives what was read, with what the writer still had to say" {
 	cd "$BATS_TEST_TMPDIR"
 	mkfifo pipe

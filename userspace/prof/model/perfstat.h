@@ -111,6 +111,7 @@ struct perfstat_notes {
 	unsigned long partial_line; /* an event that some intervals or CPUs lack */
 	bool partial_shares; /* top-down shares that some intervals lack */
 	bool summary_differs; /* from the sum of the intervals that it replaced */
+	bool may_go_on; /* from the run before: only a command line of perf's parts them */
 	bool pmus_dropped;
 };
 

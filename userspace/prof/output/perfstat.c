@@ -127,6 +127,10 @@ void add_perfstat_notes(struct remark_list *list, const struct perfstat_run *run
 	if (notes->partial_shares)
 		remark(list, "top-down-dropped",
 		       "top-down shares were left out, as some intervals lack them; use longer intervals");
+	if (notes->may_go_on)
+		remark(list, "run-split",
+		       "line %lu was taken to start a run, as a perf stat command line comes before it, but its time could also follow the last run's; if the program printed that command, delete it",
+		       run->first_line);
 	if (notes->summary_differs)
 		remark(list, "summary-differs",
 		       "the summary was used, but it is not the sum of the intervals before it; if it is another run, split the file");

@@ -11,6 +11,10 @@
 #define CLOSE_SUM 0.02 /* from 1: multiplexing scales the two differently */
 #define LEAST_SUM 0.8 /* under this it is another run, whatever the multiplexing */
 
+/* Of an interval's length. */
+#define JITTER	     0.1 /* how far from its time perf may print it */
+#define LONGEST_STEP 2 /* from one time to the next: past this, intervals are missing */
+
 void part_init(struct part *part, unsigned long line)
 {
 	memset(part, 0, offsetof(struct part, tally));
@@ -234,6 +238,30 @@ bool part_starts_again(const struct part *part, const struct block *block, const
 	if (key == part->first_key)
 		return gap || !part->headed;
 	return gap && seen_has(&block->seen, key);
+}
+
+static bool is_about(double seconds, double interval)
+{
+	return fabs(seconds - interval) <= JITTER * interval;
+}
+
+bool part_goes_on(const struct part *part, const struct block *block, const struct row *row,
+		  double asked)
+{
+	bool paced = part->intervals > 1;
+	double interval = part->first_time, step = row->time - part->last_time;
+
+	if (paced)
+		interval = part->second_time - part->first_time;
+	if (!step)
+		return !part_starts_again(part, block, row, true);
+	if (step > LONGEST_STEP * interval)
+		return false;
+	/* A new run's first time is the length of its interval, or less if it ends sooner. */
+	if (row->time > (1 + JITTER) * (asked ?: interval))
+		return true;
+	/* It would hardly end just when this run's next interval is due. */
+	return paced && is_about(step, interval) && !is_about(row->time, asked);
 }
 
 bool part_repeats(const struct part *part, const struct part *before)

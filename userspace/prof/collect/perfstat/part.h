@@ -70,6 +70,12 @@ void block_amend(struct block *block, const char *line);
 /* Could @row be the first of another run? @gap: other text came just before it. */
 bool part_starts_again(const struct part *part, const struct block *block, const struct row *row,
 		       bool gap);
+/*
+ * Is @row, whose time is not before @part's last, more of its intervals? A command line of perf's
+ * came between them, which asks for intervals of @asked seconds, or 0 if it does not say.
+ */
+bool part_goes_on(const struct part *part, const struct block *block, const struct row *row,
+		  double asked);
 bool part_repeats(const struct part *part, const struct part *before);
 bool part_summarizes(const struct part *part, const struct part *before);
 void part_replace_intervals(struct part *summary, const struct part *intervals);

@@ -27,7 +27,9 @@ struct parser {
 	struct perfstat_run run;
 	bool gap; /* other text has come since the last row */
 	bool elided; /* and some of it was "..." */
-	bool restarted; /* or "# started on", or another command line of perf's */
+	bool restarted; /* or "# started on" */
+	bool quoted; /* or a command line of perf's, which a program may have logged */
+	double quoted_interval; /* the longest -I of those, in seconds, or 0 */
 	/* A heading whose command goes on in the next line, as far as it was read; or "". */
 	char heading[2 * PERFSTAT_MAX_COMMAND];
 	bool seen_likely, seen_metrics, stopped;
@@ -97,7 +99,7 @@ static int begin_part(struct parser *parser)
 	part_init(part, parser->lines.number);
 	part->after_gap = parser->gap;
 	part->after_elision = parser->elided;
-	part->after_restart = parser->restarted;
+	part->after_restart = parser->restarted || parser->quoted;
 	return 0;
 }
 
@@ -130,27 +132,37 @@ static void note_damage(struct parser *parser)
 	notes->repairs |= parser->damage;
 }
 
+static void forget_other_text(struct parser *parser)
+{
+	parser->gap = parser->elided = parser->restarted = parser->quoted = false;
+	parser->quoted_interval = 0;
+}
+
 static int add_row(struct parser *parser, const struct row *row)
 {
 	struct part *part = parser->part;
-	bool timed = !isnan(row->time), again = false;
+	bool timed = !isnan(row->time), again = false, split = false;
 	bool fresh = !part->open || part->footed || parser->restarted;
 
 	if (!is_credible(parser, row)) {
 		parser->gap = true;
 		return 0;
 	}
+	fresh |= parser->quoted && !part->intervals;
 	if (!fresh && part->rows) {
 		fresh = row->layout != part->layout || timed != (part->intervals > 0) ||
 			row->time < part->last_time;
 		again = !fresh && !timed &&
 			part_starts_again(part, &parser->block, row, parser->gap);
+		split = !fresh && parser->quoted &&
+			!part_goes_on(part, &parser->block, row, parser->quoted_interval);
 	}
-	if ((fresh || again) && begin_part(parser))
+	if ((fresh || again || split) && begin_part(parser))
 		return -1;
 	parser->part->may_repeat |= again;
+	parser->part->notes.may_go_on |= split;
 	parser->heading[0] = '\0';
-	parser->gap = parser->restarted = parser->elided = false;
+	forget_other_text(parser);
 	note_damage(parser);
 	return part_add(parser->part, &parser->block, row, parser->lines.number, &parser->problem);
 }
@@ -186,7 +198,7 @@ static int read_heading(struct parser *parser, const char *text)
 
 	if (begin_part(parser))
 		return -1;
-	parser->gap = parser->restarted = parser->elided = false;
+	forget_other_text(parser);
 	part = parser->part;
 	part->headed = part->likely = true;
 	part->layout = LAYOUT_TEXT;
@@ -266,13 +278,30 @@ static bool names_another_run(const struct parser *parser, const char *line)
 	return after(perf, "perf stat -");
 }
 
+/* The seconds that "-I 1000", "-aI1000" or "--interval-print=1000" ask for, or 0. */
+static double interval_option(const char *command)
+{
+	for (const char *at = strstr(command, " -"); at; at = strstr(at + 1, " -")) {
+		const char *value = after(at, " --interval-print") ?:
+					    after(at + 2 + strspn(at + 2, "aAdv"), "I");
+		double milliseconds;
+
+		if (value && decimal_parse(value + strspn(value, " ="), &milliseconds))
+			return milliseconds / 1000;
+	}
+	return 0;
+}
+
 static void read_other(struct parser *parser, const char *line)
 {
 	const char *at = line + strspn(line, " \t>");
 
 	parser->seen_metrics |= strstr(at, "insn per cycle") || strstr(at, "retiring");
-	if (strstr(at, "# started on") || names_another_run(parser, at)) {
+	if (strstr(at, "# started on")) {
 		parser->restarted = true;
+	} else if (names_another_run(parser, at)) {
+		parser->quoted = true;
+		parser->quoted_interval = fmax(parser->quoted_interval, interval_option(at));
 	} else if (*at == '#' || *at == '(' || (*at == '[' && strchr(at, '%'))) {
 		/* A row's second metric takes its running share with it. */
 		if (!parser->gap)
