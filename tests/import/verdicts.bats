@@ -306,6 +306,19 @@ setup() {
 	same "$(field '.runs[0] | "\(.verdict) \(.confidence)"')" "memory-bound low"
 }
 
+@test "also in text, which gives no running share for cycles that ran throughout" {
+	import_json <<-'EOF'
+		1.001000123 3,000,000,000 cycles
+		1.001000123 3,300,000,000 instructions
+		1.001000123             0 stall_backend_mem  (0.01%)
+		1.002000123     3,000,000 cycles
+		1.002000123     3,300,000 instructions
+		1.002000123     2,700,000 stall_backend_mem
+	EOF
+	same "$(field '.runs[0] | "\(.rule) \(.confidence)"')" "ipc-high low"
+	warns event-dropped "line 3"
+}
+
 @test "cycles that the other kind of core cannot count say nothing of its share" {
 	import_json <<-'EOF'
 		3,000,000,000    cpu_core/cycles/  (10.00%)

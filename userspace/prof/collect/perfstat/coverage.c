@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/unknown.h"
 #include "collect/perfstat/coverage.h"
 #include "model/thresholds.h"
 
@@ -50,7 +51,8 @@ static int by_place(const void *first, const void *second)
 /* A counter that read zero, and hardly ran while @cycles did, says nothing of them. */
 static bool hardly_ran(const struct counted_row *row, const struct counted_row *cycles)
 {
-	return !row->value && row->running < LEAST_RUNNING * cycles->running;
+	/* Text leaves out a share of 100%. */
+	return !row->value && row->running < LEAST_RUNNING * or_else(cycles->running, 1);
 }
 
 /* These rows are all of one CPU or thread, whose cycles each of its events covers. */
