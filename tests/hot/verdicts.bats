@@ -55,6 +55,12 @@ setup() {
 	holds result.json '.time | .cpu > 0.9 * (.user + .system)'
 }
 
+@test "no function has a verdict if a process is killed before it leaves its counts" {
+	hot --estimate --event cpu-clock -- \
+		sh -c 'sleep 100 & hot-cases arithmetic 20000; kill -KILL $!'
+	holds result.json 'all(.functions[]; .bound == null) and any(.warnings[]; test("left no counts"))'
+}
+
 @test "no function has a verdict if much of the work comes before an exec" {
 	hot --estimate --event cpu-clock -- \
 		sh -c 'while [ $((i += 1)) -lt 30000 ]; do :; done; exec hot-cases arithmetic 20000'

@@ -50,6 +50,22 @@ given_up() {
 	(($(grep -c 'running it again under valgrind' <<<"$stderr") <= 2))
 }
 
+@test "samples at divisions settle it without placing a miss, whatever the traffic" {
+	[ "$(uname -m)" = x86_64 ] || skip "slow instructions are known only on x86-64"
+	if has_pmu; then skip "the PMU's own stalls could decide"; fi
+	estimate -- known-workload sqrt-lines 16384 15
+	holds '.rule == "slow-arithmetic" and .confidence == "high" and .shares.compute > 0.7 and
+		.instructions > 15e6 * 8 and .instructions < 15e6 * 16'
+	[[ $stderr != *prefetcher* && $stderr != *"instructions that miss"* ]]
+}
+
+@test "our library keeps to code that valgrind has, and to what the user chose" {
+	# shellcheck disable=SC2016 # for the inner shell
+	ASCON_DISABLE=neon estimate -- sh -c 'echo "$ASCON_DISABLE" >seen; exec known-workload ascon 16 2'
+	holds '.verdict == "compute-bound" and .ipc > 0.5 and .estimate_failure == null'
+	same "$(cat seen)" avx512,avx512vl,neon
+}
+
 @test "a program that is written anew for each run is still the same program" {
 	seq 600000 >numbers
 	estimate -- sh -c "rm -f copy && cp $(type -P gzip) copy && exec ./copy -9kf numbers"
@@ -117,8 +133,15 @@ totals_are() {
 	holds '.verdict == "compute-bound" and .ipc > 0.5 and .roofline.intensity > 20'
 }
 
-@test "a time-limited command is found out" {
-	estimate -- known-workload timed 16 2
+@test "a time-limited command is found out, and few misses make a guess of it" {
+	estimate -- known-workload timed 16 1
+	holds '.estimate_failure == "varies"'
+	has_pmu || holds '.rule == "few-misses-alone" and .confidence == "low" and .ipc == null and
+		.shares.memory == null'
+}
+
+@test "but not if its misses are many" {
+	estimate -- known-workload timed-chase 32768 1
 	given_up varies
 }
 

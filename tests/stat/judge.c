@@ -283,6 +283,31 @@ static bool settled(struct measurement m)
 	return totals_settle(&m, &v, m.count[EVENT_INSTRUCTIONS]);
 }
 
+TEST(samples_at_divisions_overrule_the_traffic_but_not_a_stall_counter)
+{
+	struct measurement m = estimated(0.3, 2.5e8, NAN);
+
+	m.simulated.arithmetic = 0.6;
+	check(m, "bandwidth");
+	m.simulated.arithmetic = 0.9;
+	check(with(m, EVENT_MEMORY_STALLS, 2e9), "bandwidth");
+	assert_near(check(m, "slow-arithmetic").shares.memory, 0.1);
+	m.simulated.read_misses = m.simulated.l2_misses = 0;
+	assert_near(check(m, "slow-arithmetic").shares.memory, 0);
+}
+
+TEST(few_misses_without_an_ipc_are_a_guess)
+{
+	struct measurement m = estimated(0.3, 1e4, NAN);
+
+	m.simulated.failure.cause = ESTIMATE_VARIES;
+	m.simulated.ceiling = 0.5;
+	check(m, "estimate-failed");
+	m.simulated.ceiling = 0.1;
+	assert_false(check(m, "few-misses-alone").confident);
+	assert_true(isnan(check(m, "few-misses-alone").ipc));
+}
+
 TEST(totals_settle_only_what_a_time_limit_cannot_feign)
 {
 	assert_true(settled(estimated(1.2, 1e4, NAN)));
@@ -498,6 +523,8 @@ int main(int argc, char **argv)
 		cmocka_unit_test(few_misses_are_a_ceiling_with_no_calibration),
 		cmocka_unit_test(stalls_in_the_back_end_bound_those_on_memory),
 		cmocka_unit_test(stalls_that_were_seen_beat_those_that_could_be),
+		cmocka_unit_test(samples_at_divisions_overrule_the_traffic_but_not_a_stall_counter),
+		cmocka_unit_test(few_misses_without_an_ipc_are_a_guess),
 		cmocka_unit_test(totals_settle_only_what_a_time_limit_cannot_feign),
 		cmocka_unit_test(threads_that_write_may_contend),
 		cmocka_unit_test(being_queued_is_not_waiting),

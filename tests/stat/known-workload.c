@@ -271,7 +271,7 @@ static double system_calls(const struct job *job)
 	return total;
 }
 
-/* For these two a step is a microsecond. */
+/* For these a step is a microsecond. */
 
 static double sleeper(const struct job *job)
 {
@@ -296,6 +296,17 @@ static double timed(const struct job *job)
 		OPAQUE(burst.steps);
 	}
 	return total;
+}
+
+static double timed_chase(const struct job *job)
+{
+	double end = now(CLOCK_MONOTONIC) + (double)job->steps * 1e-6;
+	uint64_t at = 0;
+
+	while (now(CLOCK_MONOTONIC) < end)
+		for (int i = 0; i < 10000; i++)
+			at = job->words[at];
+	return (double)at;
 }
 
 static const struct workload {
@@ -324,6 +335,7 @@ static const struct workload {
 	{ "system-calls", system_calls, NULL, 1 },
 	{ "sleeper", sleeper, NULL, 1 },
 	{ "timed", timed, NULL, 1 },
+	{ "timed-chase", timed_chase, link_lines, 1 },
 };
 
 static const struct workload *chosen;

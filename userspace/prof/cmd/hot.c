@@ -286,7 +286,7 @@ static void collect(const struct request *request, struct profile *profile)
 	if (request->exact) {
 		simulation_init(&simulation, request->time_limit);
 		simulation.with_jumps = true;
-		simulation_match_libc();
+		simulation_match_libraries();
 	}
 	catch_interrupt();
 	record_profile(workload, &request->sampling, profile,

@@ -23,6 +23,14 @@
 
 #define OUTPUT "callgrind."
 
+/*
+ * Valgrind searches and moves every way of a set on each miss. Streams that fall in one set are
+ * held by the level before, so L3 can do with few; and misses on code are of no interest.
+ */
+#define USUAL_WAYS	 8
+#define L3_WAYS		 2
+#define CODE_CACHE_BYTES (1 << 20)
+
 void simulation_init(struct simulation *simulation, double time_limit)
 {
 	struct pollfd input = { STDIN_FILENO, POLLIN, 0 };
@@ -37,16 +45,23 @@ void simulation_init(struct simulation *simulation, double time_limit)
 				 input.revents != POLLHUP && input.revents != POLLNVAL;
 }
 
-/* Valgrind's x86 has neither AVX-512 nor transactions, and glibc picks string functions by them. */
-void simulation_match_libc(void)
+static void prepend_to_variable(const char *name, const char *ours, const char *separator)
 {
-	static const char hidden[] = "-AVX512F,-AVX512VL,-AVX512BW,-AVX512DQ,-AVX512CD,-RTM";
-	const char *theirs = getenv("GLIBC_TUNABLES");
-	/* Of two settings the last counts, so the user's own stays in force. */
-	char *both = xasprintf("glibc.cpu.hwcaps=%s%s%s", hidden, theirs ? ":" : "", theirs ?: "");
+	const char *theirs = getenv(name);
+	char *both = xasprintf("%s%s%s", ours, theirs ? separator : "", theirs ?: "");
 
-	setenv("GLIBC_TUNABLES", both, 1);
+	setenv(name, both, 1);
 	free(both);
+}
+
+/* Valgrind's x86 has neither AVX-512 nor transactions, and both libraries pick their code by them. */
+void simulation_match_libraries(void)
+{
+	/* Of two settings the last counts, so the user's own stays in force. */
+	prepend_to_variable(
+		"GLIBC_TUNABLES",
+		"glibc.cpu.hwcaps=-AVX512F,-AVX512VL,-AVX512BW,-AVX512DQ,-AVX512CD,-RTM", ":");
+	prepend_to_variable("ASCON_DISABLE", "avx512,avx512vl", ",");
 }
 
 void simulation_free(struct simulation *simulation)
@@ -55,10 +70,12 @@ void simulation_free(struct simulation *simulation)
 	free(simulation->calls);
 }
 
-/* Valgrind wants a power of two of sets, so the number of ways takes up the rest. */
-static void add_cache(struct args *args, const char *name, double bytes, double line)
+/* Valgrind wants a power of two of sets, so ways beyond @least_ways take up the rest. */
+static void add_cache(struct args *args, const char *name, double bytes, double line,
+		      double least_ways)
 {
-	double sets = exp2(floor(log2(bytes / line / 8))), ways = floor(bytes / line / sets);
+	double sets = exp2(floor(log2(bytes / line / least_ways))),
+	       ways = floor(bytes / line / sets);
 
 	args_addf(args, "--%s=%.0f,%.0f,%.0f", name, sets * ways * line, ways, line);
 }
@@ -81,7 +98,7 @@ static void add_output(struct args *args, const char *tool)
 static void add_valgrind(struct args *args, enum pass pass, const struct calibration *c)
 {
 	const char *tool = pass == PASS_TOTALS ? "cachegrind" : "callgrind";
-	bool inner = pass == PASS_PREFETCH;
+	bool inner = pass == PASS_PREFETCH, has_l3;
 
 	args_add(args, "valgrind", "--command-line-only=yes", "-q", "--vgdb=no",
 		 "--trace-children=yes", "--fair-sched=try");
@@ -98,11 +115,13 @@ static void add_valgrind(struct args *args, enum pass pass, const struct calibra
 	if (pass == PASS_COUNT || pass == PASS_CALLS)
 		return;
 
+	has_l3 = c->cache > c->l2;
 	/* It has two levels, so each pass looks at a different pair of the machine's. */
 	args_add(args, "--cache-sim=yes");
-	add_cache(args, "I1", c->l1, c->line);
-	add_cache(args, "D1", !inner && c->cache > c->l2 ? c->l2 : c->l1, c->line);
-	add_cache(args, "LL", inner ? c->l2 : c->cache_held, c->line);
+	add_cache(args, "I1", CODE_CACHE_BYTES, c->line, 1);
+	add_cache(args, "D1", !inner && has_l3 ? c->l2 : c->l1, c->line, USUAL_WAYS);
+	add_cache(args, "LL", inner ? c->l2 : c->cache_held, c->line,
+		  !inner && has_l3 ? L3_WAYS : USUAL_WAYS);
 	if (inner)
 		args_add(args, "--simulate-hwpref=yes");
 }
@@ -270,7 +289,6 @@ static void read_totals(struct simulation *simulation, FILE *file)
 			column[order[i]] = (double)strtoull(at, &at, 10);
 	}
 	free(line);
-	simulation->processes++;
 	simulation->instructions += column[IR];
 	take_work(count, column);
 	take_traffic(count, column);
@@ -278,7 +296,7 @@ static void read_totals(struct simulation *simulation, FILE *file)
 		totals[i] = i == SITE_EXECUTED ? fmax(totals[i], count[i]) : totals[i] + count[i];
 }
 
-/* Each process writes a file, and one more for each time that it forks. */
+/* Each process writes a file as it ends, and one with a further suffix each time that it forks. */
 static void read_outputs(struct simulation *simulation, enum pass pass)
 {
 	char *scratch = scratch_path("");
@@ -295,6 +313,8 @@ static void read_outputs(struct simulation *simulation, enum pass pass)
 				read_totals(simulation, file);
 			else
 				simulation_read(simulation, pass, file);
+			simulation->processes += ftell(file) &&
+						 !strchr(entry->d_name + strlen(OUTPUT), '.');
 			fclose(file);
 			unlink(path);
 		}
@@ -333,6 +353,7 @@ bool simulate(struct simulation *simulation, enum pass pass, const struct args *
 	simulation->cpu = timeval_seconds(usage.ru_utime) + timeval_seconds(usage.ru_stime);
 	simulation->instructions = 0;
 	simulation->call_count = 0;
+	simulation->processes = 0;
 	if (ended && !status)
 		read_outputs(simulation, pass);
 	simulation->has_work = simulation->sites.total[SITE_EXECUTED] > 0;

@@ -34,19 +34,19 @@ struct simulation {
 	 */
 	double totals[SITE_COUNTS];
 	double others; /* the share of the instructions that is not the largest process's */
-	size_t processes; /* that left totals */
 
 	/* Of the last pass. */
 	struct call_site *calls;
 	size_t call_count;
+	size_t processes; /* that left counts */
 	double instructions, cpu;
 	struct estimate_failure failure;
 };
 
 /* Before the command's first run. Dies without valgrind. */
 void simulation_init(struct simulation *simulation, double time_limit);
-/* Also before it, if its samples are to be matched: keep glibc to code that valgrind can run. */
-void simulation_match_libc(void);
+/* Also before it, so that it is the same code: keep glibc and our library to what valgrind runs. */
+void simulation_match_libraries(void);
 void simulation_free(struct simulation *simulation);
 
 /* The command's output is dropped. Returns false, with @failure, if it fails or time runs out. */
@@ -54,8 +54,8 @@ bool simulate(struct simulation *simulation, enum pass pass, const struct args *
 /* Whether there are totals, and one process ran so much of the code that they can be compared. */
 bool has_exact_totals(const struct simulation *simulation);
 /*
- * Valgrind writes nothing for a process's work before an exec, nor for one that is killed, which
- * only the pass of totals shows. Returns whether little is lost so. If not, @failure says why.
+ * Valgrind writes nothing for a process's work before an exec, nor for one that is killed.
+ * Returns whether little is lost so. If not, @failure says why.
  */
 bool counts_are_whole(struct simulation *simulation);
 

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "collect/calls.h"
 #include "collect/dispatch.h"
+#include "collect/slow_arithmetic.h"
 #include "collect/symbols.h"
 #include "model/call_graph.h"
 
@@ -38,11 +39,12 @@ void add_calls(const struct simulation *simulation, double weight, struct profil
 void add_simulated(struct simulation *simulation, double weight, struct profile *profile)
 {
 	struct sites *sites = &simulation->sites;
-	double samples = sites->total[SITE_SAMPLES] + sites->unplaced;
+	double samples = sites_samples(sites), seconds = samples / (double)profile->frequency;
 
-	if (samples)
-		sites_stalls(sites, simulation->machine, samples / (double)profile->frequency,
-			     false);
+	if (samples) {
+		mark_slow_arithmetic(sites, simulation->machine, seconds);
+		sites_stalls(sites, simulation->machine, seconds, false);
+	}
 	for (size_t i = 0; i < sites->count; i++) {
 		const struct site *site = &sites->site[i];
 		const struct place *place = place_in(profile, site->object, site->address);

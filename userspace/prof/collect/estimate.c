@@ -7,6 +7,7 @@
 #include "collect/estimate.h"
 #include "collect/hidden_code.h"
 #include "collect/perf_record.h"
+#include "collect/slow_arithmetic.h"
 #include "collect/step.h"
 #include "model/phases.h"
 #include "model/thresholds.h"
@@ -19,10 +20,9 @@
 void estimate_prepare(struct estimate *estimate, const struct workload *workload)
 {
 	simulation_init(&estimate->simulation, estimate->time_limit);
-	if (workload->kind != WORKLOAD_COMMAND)
-		return;
-	simulation_match_libc();
-	add_flat_sampler(&estimate->sampler, &estimate->profile);
+	simulation_match_libraries();
+	if (workload->kind == WORKLOAD_COMMAND)
+		add_flat_sampler(&estimate->sampler, &estimate->profile);
 }
 
 static void give_up(struct measurement *m, enum estimate_cause cause, double first, double second)
@@ -135,6 +135,7 @@ static bool stalls_are_settled(const struct sites *sites, const struct measureme
 static void find_stalls(struct simulation *simulation, const struct args *command,
 			struct measurement *m)
 {
+	mark_slow_arithmetic(&simulation->sites, m->calibration, user_seconds(m));
 	take_stalls(&simulation->sites, m);
 	/* With misses of L1, the prefetcher's pass has been run. */
 	if (simulation->sites.total[SITE_L1_MISSES] || stalls_are_settled(&simulation->sites, m))
@@ -155,6 +156,18 @@ static void take_totals(const double total[SITE_COUNTS], struct measurement *m)
 	m->simulated.write_misses = total[SITE_WRITE_MISSES];
 	m->simulated.l2_misses = total[SITE_L2_MISSES];
 	m->simulated.writes = total[SITE_WRITES];
+}
+
+/* What the first pass's totals would make of @m. */
+static struct facts facts_by_totals(const struct simulation *simulation,
+				    const struct measurement *m)
+{
+	struct measurement trial = *m;
+	struct facts f;
+
+	take_totals(simulation->totals, &trial);
+	derive_facts(&trial, &f);
+	return f;
 }
 
 /* Whether one function leaves too little of the time for a second phase. */
@@ -189,6 +202,20 @@ static bool does_the_same_again(struct estimate *estimate, const struct args *co
 	return unrepeated <= OTHER_CODE;
 }
 
+/*
+ * Valgrind ran less of a time-limited command, and other instructions in place of hidden ones. Its
+ * misses for each instruction, at the highest IPC, are still likely to be more than there were.
+ */
+static void bound_misses(const struct simulation *simulation, struct measurement *m)
+{
+	struct facts f = facts_by_totals(simulation, m);
+
+	/* Threads that run together may be fighting over lines, which the simulation cannot show. */
+	if (m->ipc_source != IPC_NONE || m->cpu > (1 + NEAR_THRESHOLD) * m->wall)
+		return;
+	m->simulated.ceiling = f.ceiling * fmax(1, highest_estimated_ipc(m->calibration) / f.ipc);
+}
+
 /* Take the first pass's totals into @m, if they are all that the verdict needs. */
 static bool settle_by_totals(struct estimate *estimate, const struct args *command,
 			     struct measurement *m)
@@ -202,15 +229,19 @@ static bool settle_by_totals(struct estimate *estimate, const struct args *comma
 	    simulation->sites.before_exec > NOTABLE_SHARE * simulation->sites.total[SITE_SAMPLES] ||
 	    (hidden > HIDDEN_CODE && m->ipc_source))
 		return false;
-	if (hidden > HIDDEN_CODE)
+	if (hidden > HIDDEN_CODE) {
 		give_up(&trial, ESTIMATE_OTHER_CODE, hidden, 0);
+		/* Short of this, another pass may yet give an IPC. */
+		if (hidden > OTHER_CODE || facts_by_totals(simulation, m).implausible)
+			bound_misses(simulation, &trial);
+	}
 	take_totals(simulation->totals, &trial);
 	judge(&trial, &v);
 	/* Misses that may have been counted twice are a ceiling, but no floor. */
 	if (v.bound == MEMORY_BOUND && !has_exact_totals(simulation))
 		return false;
 	if (!totals_settle(&trial, &v, simulation->totals[SITE_EXECUTED]) ||
-	    may_have_phases(&estimate->profile, &v.facts))
+	    (!trial.simulated.failure.cause && may_have_phases(&estimate->profile, &v.facts)))
 		return false;
 	if (!does_the_same_again(estimate, command, user_seconds(m)))
 		return false;
@@ -220,8 +251,44 @@ static bool settle_by_totals(struct estimate *estimate, const struct args *comma
 
 static bool is_sampled(const struct sites *sites)
 {
-	return sites->total[SITE_SAMPLES] >=
-	       fmax(STALL_SAMPLES, NEARLY_ALL * (sites->total[SITE_SAMPLES] + sites->unplaced));
+	return sites->total[SITE_SAMPLES] >= fmax(STALL_SAMPLES, NEARLY_ALL * sites_samples(sites));
+}
+
+/* Whether the last pass ran as many instructions as the totals have. */
+static bool matches_totals(const struct simulation *simulation)
+{
+	return fabs(simulation->totals[SITE_EXECUTED] / simulation->instructions - 1) <= REPEATS_TO;
+}
+
+/*
+ * Where the samples are at divisions, no miss needs to be placed, and a pass with no caches is
+ * enough. It shows that those are instructions, and that the work is fixed.
+ */
+static bool looks_like_arithmetic(const struct estimate *estimate, const struct measurement *m)
+{
+	const struct simulation *simulation = &estimate->simulation;
+	struct facts f = facts_by_totals(simulation, m);
+
+	return has_exact_totals(simulation) && is_sampled(&simulation->sites) && isnan(f.stall) &&
+	       likely_slow_arithmetic(&simulation->sites) >= MOSTLY_ARITHMETIC &&
+	       !may_have_phases(&estimate->profile, &f);
+}
+
+static bool settle_by_arithmetic(struct simulation *simulation, const struct args *command,
+				 struct measurement *m)
+{
+	struct sites *sites = &simulation->sites;
+	double share;
+
+	if (!run_pass(simulation, PASS_CALLS, command, m))
+		return true;
+	mark_slow_arithmetic(sites, m->calibration, user_seconds(m));
+	share = sites->total[SITE_ARITHMETIC] / sites_samples(sites);
+	if (!matches_totals(simulation) || share < MOSTLY_ARITHMETIC)
+		return false;
+	take_totals(simulation->totals, m);
+	m->simulated.arithmetic = share;
+	return true;
 }
 
 /*
@@ -242,11 +309,8 @@ static bool is_slow_loop(const struct simulation *simulation, const struct measu
 /* After the prefetcher's pass, the totals often leave only one place for the other misses. */
 static bool place_by_totals(struct simulation *simulation, const struct measurement *m)
 {
-	struct sites *sites = &simulation->sites;
-	const double *totals = simulation->totals;
-
-	return fabs(totals[SITE_EXECUTED] / sites->total[SITE_EXECUTED] - 1) <= REPEATS_TO &&
-	       sites_share_out(sites, totals, m->calibration, user_seconds(m));
+	return matches_totals(simulation) && sites_share_out(&simulation->sites, simulation->totals,
+							     m->calibration, user_seconds(m));
 }
 
 static bool find_misses(struct simulation *simulation, const struct args *command,
@@ -258,6 +322,10 @@ static bool find_misses(struct simulation *simulation, const struct args *comman
 		return false;
 	if (!work_repeats(simulation, command->v, m->cpu, m->wall)) {
 		m->simulated.failure = simulation->failure;
+		if (simulation->failure.cause == ESTIMATE_VARIES &&
+		    is_sampled(&simulation->sites) &&
+		    sites_unsimulated(&simulation->sites) <= NOTABLE_SHARE)
+			bound_misses(simulation, m);
 		return false;
 	}
 	return first == PASS_TRAFFIC || place_by_totals(simulation, m) ||
@@ -280,10 +348,15 @@ static void estimate_command(struct estimate *estimate, const struct args *comma
 		m->simulated.failure = simulation->failure;
 		return;
 	}
-	if (settle_by_totals(estimate, command, m) || !find_misses(simulation, command, m))
+	if (looks_like_arithmetic(estimate, m) ? settle_by_arithmetic(simulation, command, m) :
+						 settle_by_totals(estimate, command, m))
+		return;
+	if (!find_misses(simulation, command, m))
 		return;
 	if (sites->total[SITE_SAMPLES] >= STALL_SAMPLES && sites_unsimulated(sites) > OTHER_CODE) {
 		give_up(m, ESTIMATE_OTHER_CODE, sites_unsimulated(sites), 0);
+		if (hidden_share(sites) > HIDDEN_CODE)
+			bound_misses(simulation, m);
 		/* Other code still has to move the same data: only a PMU knows better. */
 		if (m->ipc_source != IPC_NONE)
 			return;

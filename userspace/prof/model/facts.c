@@ -242,14 +242,17 @@ static void derive_stalls(const struct measurement *m, struct facts *f)
 		  or_else(f->mispredicts, 0);
 }
 
+double highest_estimated_ipc(const struct calibration *c)
+{
+	return fmin(HIGHEST_IPC, MIXED_WORK_GAIN * fmax(c->compute_ipc, USUAL_WIDTH));
+}
+
 static void derive_ipc(const struct measurement *m, struct facts *f)
 {
 	double cycles = m->count[EVENT_CYCLES], instructions = m->count[EVENT_INSTRUCTIONS];
 	bool estimated = m->ipc_source == IPC_ESTIMATED;
-	double most = HIGHEST_IPC;
+	double most = estimated ? highest_estimated_ipc(m->calibration) : HIGHEST_IPC;
 
-	if (estimated)
-		most = fmin(most, MIXED_WORK_GAIN * fmax(m->calibration->compute_ipc, USUAL_WIDTH));
 	f->ipc = m->ipc_source == IPC_NONE ? NAN : instructions / cycles;
 	f->ipc_ratio = f->ipc / m->threshold;
 	f->implausible = cycles == 0 || instructions == 0 || f->ipc > most ||

@@ -61,6 +61,9 @@ struct facts {
 
 void derive_facts(const struct measurement *m, struct facts *f);
 
+/* More than any code reaches on this machine. */
+double highest_estimated_ipc(const struct calibration *machine);
+
 /* The event of @m that counts lines from memory, prefetched ones too, or EVENT_OTHER. */
 enum event traffic_event(const struct measurement *m);
 

@@ -33,7 +33,9 @@ void measurement_init(struct measurement *m, enum subject subject)
 			       .l2_misses = NAN,
 			       .writes = NAN,
 			       .stall = NAN,
-			       .doubtful_stall = NAN },
+			       .doubtful_stall = NAN,
+			       .arithmetic = NAN,
+			       .ceiling = NAN },
 	};
 	for (int id = 0; id < PMU_EVENTS; id++)
 		m->count[id] = NAN;

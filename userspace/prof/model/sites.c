@@ -27,7 +27,7 @@ static int by_place(const void *first, const void *second)
 	return (a->address > b->address) - (a->address < b->address);
 }
 
-static void merge_duplicates(struct sites *sites)
+void sites_sort(struct sites *sites)
 {
 	size_t last = 0;
 
@@ -50,13 +50,13 @@ void sites_add(struct sites *sites, const struct site *site)
 {
 	/* Each of a command's processes brings the C library's sites again. */
 	if (sites->count > 2 * sites->sorted + 4096)
-		merge_duplicates(sites);
+		sites_sort(sites);
 	*array_append(sites->site, sites->count) = *site;
 	for (int k = 0; k < SITE_COUNTS; k++)
 		sites->total[k] += site->count[k];
 }
 
-static double all_samples(const struct sites *sites)
+double sites_samples(const struct sites *sites)
 {
 	return sites->total[SITE_SAMPLES] + sites->unplaced;
 }
@@ -65,11 +65,11 @@ double sites_unsimulated(struct sites *sites)
 {
 	double samples = 0;
 
-	merge_duplicates(sites);
+	sites_sort(sites);
 	for (size_t i = 0; i < sites->count; i++)
 		if (!sites->site[i].count[SITE_EXECUTED])
 			samples += sites->site[i].count[SITE_SAMPLES];
-	return samples / all_samples(sites);
+	return samples / sites_samples(sites);
 }
 
 double sites_unrepeated(struct sites *sites, struct sites *again)
@@ -77,8 +77,8 @@ double sites_unrepeated(struct sites *sites, struct sites *again)
 	double samples = 0;
 	size_t next = 0;
 
-	merge_duplicates(sites);
-	merge_duplicates(again);
+	sites_sort(sites);
+	sites_sort(again);
 	for (size_t i = 0; i < sites->count; i++) {
 		struct site from = sites->site[i], to = from;
 
@@ -89,7 +89,7 @@ double sites_unrepeated(struct sites *sites, struct sites *again)
 		if (next == again->count || by_place(&again->site[next], &to) > 0)
 			samples += from.count[SITE_SAMPLES];
 	}
-	return samples ? samples / all_samples(sites) : 0;
+	return samples ? samples / sites_samples(sites) : 0;
 }
 
 /* The most of @outer misses that can go to the wrong site, if the @largest has that many of @all. */
@@ -110,7 +110,7 @@ bool sites_share_out(struct sites *sites, const double totals[SITE_COUNTS],
 	double l2_reads = totals[SITE_L2_MISSES] - totals[SITE_L2_WRITE_MISSES];
 	double most_reads = 0, most_writes = 0, in_l2, in_last;
 
-	merge_duplicates(sites);
+	sites_sort(sites);
 	for (size_t i = 0; i < sites->count; i++) {
 		most_reads = fmax(most_reads, l1_read_misses(sites->site[i].count));
 		most_writes = fmax(most_writes, sites->site[i].count[SITE_L1_WRITE_MISSES]);
@@ -143,7 +143,7 @@ double sites_cached_writes(struct sites *sites, const struct calibration *machin
 {
 	double writes = 0;
 
-	merge_duplicates(sites);
+	sites_sort(sites);
 	for (size_t i = 0; i < sites->count; i++) {
 		const double *count = sites->site[i].count;
 
@@ -207,6 +207,12 @@ static double worth_if_evicted(const struct site *site, const struct calibration
 		    seen - slowest_work(site, c));
 }
 
+/* The share of all samples that is at @site, and may be a wait for memory. */
+static double open_share(const struct sites *sites, const struct site *site)
+{
+	return (site->count[SITE_SAMPLES] - site->count[SITE_ARITHMETIC]) / sites_samples(sites);
+}
+
 /*
  * Each site takes the samples at it and just after it, as far as its misses can account for.
  * Returns the share of all samples that is left at each site. Free it.
@@ -217,7 +223,7 @@ static double *unexplained(const struct sites *sites, const struct calibration *
 	double *left = xcalloc(sites->count, sizeof(*left));
 
 	for (size_t i = 0; i < sites->count; i++)
-		left[i] = sites->site[i].count[SITE_SAMPLES] / all_samples(sites);
+		left[i] = open_share(sites, &sites->site[i]);
 	for (size_t i = 0; i < sites->count; i++) {
 		const struct site *site = &sites->site[i];
 		double after = i + 1 < sites->count ? left[i + 1] * seconds : 0;
@@ -249,13 +255,13 @@ struct stalls sites_stalls(struct sites *sites, const struct calibration *machin
 	struct stalls all = { 0 };
 	double *sure, *stretched;
 
-	merge_duplicates(sites);
+	sites_sort(sites);
 	sure = unexplained(sites, machine, seconds, false, false);
 	stretched = unexplained(sites, machine, seconds, true, l1_too);
 	for (size_t i = 0; i < sites->count; i++) {
 		struct site *site = &sites->site[i];
 
-		site->stalls.sure = site->count[SITE_SAMPLES] / all_samples(sites) - sure[i];
+		site->stalls.sure = open_share(sites, site) - sure[i];
 		site->stalls.doubtful = fmax(0, sure[i] - stretched[i]);
 		all.sure += site->stalls.sure;
 		all.doubtful += site->stalls.doubtful;
@@ -288,7 +294,7 @@ double sites_after_loads(const struct sites *sites)
 		const struct site *site = &sites->site[i];
 
 		if (site->count[SITE_READS] || site[-1].count[SITE_READS])
-			share += site->count[SITE_SAMPLES] / all_samples(sites) - site->stalls.sure;
+			share += open_share(sites, site) - site->stalls.sure;
 	}
 	return share;
 }

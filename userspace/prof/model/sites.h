@@ -22,6 +22,7 @@ enum site_count {
 	SITE_READ_MISSES, /* of the last level */
 	SITE_WRITE_MISSES,
 	SITE_SAMPLES,
+	SITE_ARITHMETIC, /* a part of those, which a slow instruction on registers took */
 	SITE_COUNTS
 };
 
@@ -48,6 +49,10 @@ struct sites {
 };
 
 void sites_add(struct sites *sites, const struct site *site);
+/* By object and address, with one site for each. */
+void sites_sort(struct sites *sites);
+/* Placed or not. */
+double sites_samples(const struct sites *sites);
 
 /* The share of the samples in code that the simulation never ran. */
 double sites_unsimulated(struct sites *sites);

@@ -57,6 +57,8 @@
 #define USUAL_SLOWDOWN	 10 /* of CPU time by callgrind, at least; a timed run is slowed by none */
 #define TIMED_SLOWDOWN	 2 /* the most for a timed run, with room for a busy machine */
 #define VALGRIND_SECONDS 1 /* what it takes to start */
+/* Of the samples, at divisions: the suite's chains of them, with their set-up, have over 0.75. */
+#define MOSTLY_ARITHMETIC 0.7
 /* Of the samples: with more in code that valgrind never ran, it ran something else instead. */
 #define OTHER_CODE 0.3
 /* On hidden instructions, with other code around them: OpenSSL's SHA-NI loop has twice this. */

@@ -109,10 +109,21 @@ static bool kernel_uncounted(struct known k)
 	return k.m->subject != SUBJECT_SAVED && leaves_most_out(k.m, k.f);
 }
 
+/* The traffic may be large, but the core is seen not to wait for it. */
+static bool slow_arithmetic(struct known k)
+{
+	return k.m->simulated.arithmetic >= MOSTLY_ARITHMETIC && !stalls_seen(k);
+}
+
 /* This holds whatever the instruction count, so it comes before that is checked. */
 static bool bandwidth(struct known k)
 {
 	return k.f->bandwidth >= OVER_HALF;
+}
+
+static bool few_misses_alone(struct known k)
+{
+	return k.m->simulated.ceiling < UNDER_HALF;
 }
 
 static bool estimate_failed(struct known k)
@@ -276,7 +287,9 @@ static const struct {
 	[RULE_SWEEP_SAME] = { "sweep-same", sweep_same, COMPUTE_BOUND, SURE },
 	[RULE_SWEEP_CLOSE] = { "sweep-close", swept, INCONCLUSIVE, UNSURE },
 	[RULE_KERNEL_UNCOUNTED] = { "kernel-uncounted", kernel_uncounted, INCONCLUSIVE, UNSURE },
+	[RULE_SLOW_ARITHMETIC] = { "slow-arithmetic", slow_arithmetic, COMPUTE_BOUND, SURE },
 	[RULE_BANDWIDTH] = { "bandwidth", bandwidth, MEMORY_BOUND, SURE },
+	[RULE_FEW_MISSES_ALONE] = { "few-misses-alone", few_misses_alone, COMPUTE_BOUND, GUESS },
 	[RULE_ESTIMATE_FAILED] = { "estimate-failed", estimate_failed, INCONCLUSIVE, UNSURE },
 	[RULE_NO_COUNTS] = { "no-counts", no_counts, INCONCLUSIVE, UNSURE },
 	[RULE_IMPOSSIBLE_COUNTS] = { "impossible-counts", impossible_counts, INCONCLUSIVE, UNSURE },
@@ -378,6 +391,9 @@ static void split_time(const struct measurement *m, struct verdict *v)
 	if (!isnan(m->sweep) && v->rule != RULE_EMULATOR) {
 		memory = sweep_share(m);
 		basis = BASIS_SWEEP;
+	} else if (v->rule == RULE_SLOW_ARITHMETIC) {
+		memory = fmin(1 - m->simulated.arithmetic, f->ceiling);
+		basis = BASIS_SAMPLES;
 	} else if (f->stall_has_gaps) {
 		memory = NAN; /* a lower bound splits nothing */
 	} else if (!isnan(f->stall) && v->rule >= RULE_BANDWIDTH && !in_doubt &&
@@ -461,7 +477,7 @@ bool verdict_needs_stalls(const struct measurement *m)
 
 bool totals_settle(const struct measurement *m, const struct verdict *v, double instructions)
 {
-	if (v->rule == RULE_BANDWIDTH)
+	if (v->rule == RULE_BANDWIDTH || v->rule == RULE_FEW_MISSES_ALONE)
 		return true;
 	return instructions / m->count[EVENT_CYCLES] >= VERY_LOW_IPC * m->threshold &&
 	       (v->rule == RULE_FEW_MISSES ||

@@ -8,7 +8,7 @@ static const char *const doing[] = {
 	[PASS_NATIVE] = "checking that it does the same work",
 	[PASS_TOTALS] = "counting instructions and misses",
 	[PASS_COUNT] = "counting instructions",
-	[PASS_CALLS] = "counting calls",
+	[PASS_CALLS] = "counting calls and instructions",
 	[PASS_TRAFFIC] = "finding the instructions that miss",
 	[PASS_PREFETCH] = "simulating a prefetcher",
 };

@@ -103,16 +103,21 @@ static void add_rates(struct args *list, const struct measurement *m)
 				  m->count[id] / thousands, names[id]);
 }
 
-static void add_memory(struct args *list, const struct measurement *m, const struct facts *f)
+static void add_memory(struct args *list, const struct measurement *m, const struct verdict *v)
 {
+	const struct facts *f = &v->facts;
+	bool hidden = v->rule == RULE_SLOW_ARITHMETIC && f->bandwidth > v->shares.memory;
+
 	if (isfinite(f->bandwidth))
 		args_addf(
 			list,
-			"%.3g GB/s from memory (%s); moving its data at this machine's bandwidth takes at least %.0f%% of the time",
+			"%.3g GB/s from memory (%s); moving its data at this machine's bandwidth takes at least %.0f%% of the time%s",
 			f->traffic / f->seconds / 1e9, basis_name(f->traffic_basis),
-			100 * fmin(f->bandwidth, 1));
+			100 * fmin(f->bandwidth, 1),
+			hidden ? ", while the arithmetic goes on" : "");
 	/* A stall that was seen needs no bound. One of the whole time or more is none. */
-	if (f->ceiling < 1 && isnan(f->stall) && m->subject != SUBJECT_HASH)
+	if (f->ceiling < 1 && isnan(f->stall) && isnan(m->simulated.ceiling) &&
+	    m->subject != SUBJECT_HASH)
 		args_addf(
 			list,
 			"one after another, at %s, the misses would take at most %.0f%% of the time",
@@ -153,6 +158,10 @@ static void add_stalls(struct args *list, const struct measurement *m)
 			list,
 			"%.0f%% of the native run's samples are stalls on instructions that miss a cache in the simulation",
 			100 * m->simulated.stall);
+	if (m->simulated.arithmetic >= 0)
+		args_addf(list,
+			  "%.0f%% of the native run's samples are slow arithmetic on registers",
+			  100 * m->simulated.arithmetic);
 }
 
 struct args verdict_evidence(const struct measurement *m, const struct verdict *v)
@@ -163,7 +172,7 @@ struct args verdict_evidence(const struct measurement *m, const struct verdict *
 	add_times(&list, m, &v->facts);
 	if (isfinite(v->ipc) && !v->facts.implausible)
 		add_rates(&list, m);
-	add_memory(&list, m, &v->facts);
+	add_memory(&list, m, v);
 	add_stalls(&list, m);
 	return list;
 }

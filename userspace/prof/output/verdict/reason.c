@@ -164,10 +164,18 @@ char *verdict_reason(const struct measurement *m, const struct verdict *v)
 	case RULE_KERNEL_UNCOUNTED:
 		return xasprintf("%.0f%% of its CPU time is in the kernel, which was not counted",
 				 percent(f->kernel));
+	case RULE_SLOW_ARITHMETIC:
+		return xasprintf(
+			"slow arithmetic, such as divisions and square roots, takes %.0f%% of its time",
+			percent(m->simulated.arithmetic));
 	case RULE_BANDWIDTH:
 		return xasprintf(
 			"moving its data at this machine's bandwidth takes %.0f%% of its time",
 			percent(f->bandwidth));
+	case RULE_FEW_MISSES_ALONE:
+		return xasprintf(
+			"its IPC is unknown, but at the rate seen under valgrind its cache misses can explain at most %.0f%% of its time",
+			percent_at_most(m->simulated.ceiling));
 	case RULE_ESTIMATE_FAILED:
 		return estimate_failure_text(&m->simulated.failure);
 	case RULE_NO_COUNTS:

@@ -85,6 +85,7 @@ static void print_speed(FILE *out, const struct measurement *m, const struct ver
 
 static void print_shares(FILE *out, const struct verdict *v)
 {
+	bool is_ceiling = v->rule == RULE_SLOW_ARITHMETIC || v->rule == RULE_FEW_MISSES;
 	char device[48] = "";
 
 	if (isnan(v->shares.compute))
@@ -92,9 +93,9 @@ static void print_shares(FILE *out, const struct verdict *v)
 	if (v->facts.device > 0)
 		snprintf(device, sizeof(device), ", %.0f%% accelerator (device_ns)",
 			 100 * v->facts.device);
-	print_wrappedf(out, "  CPU time       ", "%.0f%% compute, %.0f%% memory stall (%s)%s",
-		       100 * v->shares.compute, 100 * v->shares.memory, basis_name(v->shares.basis),
-		       device);
+	print_wrappedf(out, "  CPU time       ", "%.0f%% compute, %s%.0f%% memory stall (%s)%s",
+		       100 * v->shares.compute, is_ceiling ? "at most " : "",
+		       100 * v->shares.memory, basis_name(v->shares.basis), device);
 }
 
 static void print_roofline(FILE *out, const struct measurement *m, const struct verdict *v)
