@@ -45,8 +45,8 @@ given_up() {
 }
 
 @test "a slow loop takes at most two, and its instructions count once" {
-	estimate -- known-workload sqrt-chain 16 15
-	holds '.verdict == "compute-bound" and .instructions > 15e6 * 8 and .instructions < 15e6 * 16'
+	estimate -- known-workload chase 128 30
+	holds '.estimate_failure == null and .instructions > 30e6 * 2 and .instructions < 30e6 * 5'
 	(($(grep -c 'running it again under valgrind' <<<"$stderr") <= 2))
 }
 
@@ -90,7 +90,7 @@ totals_are() {
 
 @test "the misses of a process that runs few of the instructions count too" {
 	totals_are 200000000000 '1000000000 0 0 900000000 900000000 900000000'
-	estimate -- known-workload sqrt-chain 16 15
+	estimate -- known-workload arithmetic 16 400
 	holds '.rule == "bandwidth"'
 }
 
@@ -164,14 +164,14 @@ totals_are() {
 
 @test "so is one that skips most of its work, though the totals of the rest look plausible" {
 	truncate -s 20M zeros
-	estimate -- sh -c 'if [ -e once ]; then env true; else known-workload sqrt-chain 16 15; fi
+	estimate -- sh -c 'if [ -e once ]; then env true; else known-workload chase 128 50; fi
 		: >once; exec sha256sum zeros'
 	given_up other-code
 }
 
 @test "and one that does other work for as long" {
 	truncate -s 60M zeros
-	estimate -- sh -c '[ -e once ] && exec sha256sum zeros; : >once; exec known-workload sqrt-chain 16 15'
+	estimate -- sh -c '[ -e once ] && exec sha256sum zeros; : >once; exec known-workload chase 128 50'
 	given_up other-code
 }
 

@@ -13,9 +13,9 @@
 #include "model/thresholds.h"
 #include "model/verdict.h"
 
-/* Over the user time: the first pass at an IPC of 2, and all the passes at an IPC of 4. */
-#define FIRST_SLOWDOWN 15
-#define MOST_SLOWDOWN  250
+/* Over the user time: about the median of make accuracy, and all the passes at an IPC of 4. */
+#define MEDIAN_SLOWDOWN 20
+#define MOST_SLOWDOWN	250
 
 void estimate_prepare(struct estimate *estimate, const struct workload *workload)
 {
@@ -105,7 +105,7 @@ static void announce(const struct measurement *m)
 	double load = fmax(1, (m->wall - fmax(m->blocked, 0)) / m->cpu);
 
 	report_step((struct step){ STEP_STARTING_ESTIMATE,
-				   .seconds = load * (1 + FIRST_SLOWDOWN * user_seconds(m)),
+				   .seconds = load * (1 + MEDIAN_SLOWDOWN * user_seconds(m)),
 				   .most_seconds = load * (2 + MOST_SLOWDOWN * user_seconds(m)) });
 }
 
@@ -274,6 +274,7 @@ static bool looks_like_arithmetic(const struct estimate *estimate, const struct 
 	       !may_have_phases(&estimate->profile, &f);
 }
 
+/* Returns whether the estimate is over, which it also is if the pass fails. */
 static bool settle_by_arithmetic(struct simulation *simulation, const struct args *command,
 				 struct measurement *m)
 {
@@ -293,17 +294,15 @@ static bool settle_by_arithmetic(struct simulation *simulation, const struct arg
 
 /*
  * A slow loop may be waiting for L2, or hide a stream behind its arithmetic, so it nearly always
- * takes the prefetcher's pass. What is slower still has stalls that are certain without it.
+ * takes the prefetcher's pass. What is slower still has stalls that are certain without it, unless
+ * hardly anything misses L2.
  */
 static bool is_slow_loop(const struct simulation *simulation, const struct measurement *m)
 {
-	struct measurement trial = *m;
+	struct facts f = facts_by_totals(simulation, m);
 
-	if (!has_exact_totals(simulation) || !is_sampled(&simulation->sites))
-		return false;
-	take_totals(simulation->totals, &trial);
-	return l1_matters(&trial) &&
-	       trial.count[EVENT_INSTRUCTIONS] >= SLOW_LOOP_IPC * trial.count[EVENT_CYCLES];
+	return has_exact_totals(simulation) && is_sampled(&simulation->sites) &&
+	       f.ipc_ratio < VERY_LOW_IPC && (f.ipc >= SLOW_LOOP_IPC || f.ceiling < UNDER_HALF);
 }
 
 /* After the prefetcher's pass, the totals often leave only one place for the other misses. */

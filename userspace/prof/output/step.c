@@ -35,7 +35,7 @@ void show_step(const struct step *step)
 		progress("unwinding stacks: %lu", step->done);
 		break;
 	case STEP_STARTING_ESTIMATE:
-		notice("under valgrind this will take about %s, or up to %s if one pass does not settle it",
+		notice("under valgrind this will take about %s, or up to %s if its IPC is high or one pass does not settle it",
 		       format_duration(step->seconds).text,
 		       format_duration(step->most_seconds).text);
 		break;
