@@ -50,6 +50,7 @@ build_device_tree() {
 		[[ $arch != armhf ]] ||
 			echo '/ { pmu { compatible = "arm,cortex-a15-pmu";' \
 				"interrupts = <1 7 $(((((1 << smp) - 1) << 8) | 4))>; }; };"
+		((pmu)) || echo '/ { /delete-node/ pmu; };'
 	} | dtc -q -@ -I dts -O dtb -o board.dtb
 }
 
