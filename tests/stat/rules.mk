@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 
-.PHONY: accuracy
+.PHONY: accuracy test-thumb
 
 test-programs: $(addprefix $(O)/tests/,known-workload stat-judge stat-instruments)
 guest-programs: $(O)/guest/known-workload
@@ -22,3 +22,7 @@ $(O)/tests/stat-instruments: $(O)/obj/tests/stat/instruments.o $(O)/obj/libprof.
 accuracy: all $(O)/tests/known-workload ## Score ascon-prof's verdict on known workloads (minutes)
 	$(Q)scripts/setup stat accuracy
 	$(Q)PATH=$(abspath $(O))/bin:$(abspath $(O))/tests:$$PATH tests/stat/accuracy
+
+test-thumb: ## Test --estimate on Thumb code, with valgrind on the armhf board (minutes)
+	$(Q)scripts/setup all
+	$(Q)tests/run tests/stat/slow/thumb.bats
