@@ -54,3 +54,7 @@ is_thumb() {
 		(.instructions_per_second * .cpu_seconds * .self_percent / .total_percent /
 			$CHASE - 1 | fabs) < 0.01"
 }
+
+@test "a return into main is not a call of it" {
+	holds '.functions[] | select(.name == "main") | .calls == 1' hot.json
+}

@@ -12,11 +12,18 @@ static const struct place *place_in(struct profile *profile, uint32_t object, ui
 	return place_at(profile, object_by_number(object), address);
 }
 
-/* Callgrind takes a jump between the pieces of one function for a call, and some calls for jumps. */
-static bool is_call(const struct call_site *call, const struct place *from, const struct place *to)
+/*
+ * Callgrind takes a jump between the pieces of one function for a call, and some calls for jumps.
+ * On 32-bit Arm it also takes some returns for calls, into the middle of the caller.
+ */
+static bool is_call(const struct profile *profile, const struct call_site *call,
+		    const struct place *from, const struct place *to)
 {
 	bool leaves = from->frames[0].function != to->frames[0].function;
 
+	if (!to->is_entry && !is_unnamed(&profile->functions[to->frames[0].function]) &&
+	    object_machine(object_by_number(call->callee_object)) == EM_ARM)
+		return false;
 	return call->is_jump ? leaves && to->is_entry : leaves || to->is_entry;
 }
 
@@ -28,7 +35,7 @@ void add_calls(const struct simulation *simulation, double weight, struct profil
 		const struct place *to =
 			place_in(profile, call->callee_object, call->callee_address);
 
-		if (is_call(call, from, to) &&
+		if (is_call(profile, call, from, to) &&
 		    !is_unnamed(&profile->functions[to->frames[0].function]))
 			profile_add_calls(profile, from->frames[0].function, to->frames[0].function,
 					  weight * call->calls);
@@ -75,7 +82,7 @@ void add_instructions(const struct simulation *simulation, struct profile *profi
 		/* A jump has no counts of its own. */
 		double instructions = call->is_jump ? call->calls : call->instructions;
 
-		if (!is_call(call, from, to))
+		if (!is_call(profile, call, from, to))
 			continue;
 		*array_append(graph.calls, graph.call_count) =
 			(struct graph_call){ { from->frames, from->depth, instructions },

@@ -37,11 +37,11 @@ static bool jumps_on_arm64(const uint8_t *code)
 bool is_before_dispatch(const struct object *object, uint64_t address)
 {
 	const uint8_t *code = object_code(object, address, REACH + 2);
-	GElf_Ehdr header;
+	unsigned int machine = object_machine(object);
 
-	if (!code || !gelf_getehdr(object->elf, &header))
+	if (!code)
 		return false;
-	if (header.e_machine == EM_AARCH64)
+	if (machine == EM_AARCH64)
 		return jumps_on_arm64(code);
-	return (header.e_machine == EM_X86_64 || header.e_machine == EM_386) && jumps_on_x86(code);
+	return (machine == EM_X86_64 || machine == EM_386) && jumps_on_x86(code);
 }

@@ -29,13 +29,13 @@ static bool is_hidden(const struct site *site)
 {
 	const struct object *object = object_by_number(site->object);
 	const uint8_t *code = object_code(object, site->address, OPCODE_BYTES);
-	GElf_Ehdr header;
+	unsigned int machine = object_machine(object);
 
-	if (!code || !gelf_getehdr(object->elf, &header))
+	if (!code)
 		return false;
-	if (header.e_machine == EM_AARCH64)
+	if (machine == EM_AARCH64)
 		return hidden_on_arm64(code);
-	return header.e_machine == EM_X86_64 && hidden_on_x86(code);
+	return machine == EM_X86_64 && hidden_on_x86(code);
 }
 
 double hidden_share(const struct sites *sites)

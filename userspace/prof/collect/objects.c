@@ -272,13 +272,16 @@ uint64_t object_address(const struct object *object, uint64_t offset)
 	return offset;
 }
 
-uint64_t object_code_address(const struct object *object, uint64_t address)
+unsigned int object_machine(const struct object *object)
 {
 	GElf_Ehdr header;
 
-	if (gelf_getehdr(object->elf, &header) && header.e_machine == EM_ARM)
-		return address & ~UINT64_C(1);
-	return address;
+	return gelf_getehdr(object->elf, &header) ? header.e_machine : EM_NONE;
+}
+
+uint64_t object_code_address(const struct object *object, uint64_t address)
+{
+	return object_machine(object) == EM_ARM ? address & ~UINT64_C(1) : address;
 }
 
 const uint8_t *object_code(const struct object *object, uint64_t address, size_t length)

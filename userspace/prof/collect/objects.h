@@ -41,6 +41,8 @@ struct object *object_by_number(uint32_t number);
 /* The first ELF file that we saw under this one's name, which may be itself. */
 const struct object *object_first_at_path(const struct object *object);
 
+/* Its instruction set, as ELF numbers them, or EM_NONE. */
+unsigned int object_machine(const struct object *object);
 /* The linker's address for a place in the file's code. */
 uint64_t object_address(const struct object *object, uint64_t offset);
 /* The same without the bit by which 32-bit Arm marks Thumb code. */

@@ -56,11 +56,8 @@ static unsigned int cycles_before(const struct site *site, uint64_t length)
 	const struct object *object = object_by_number(site->object);
 	const uint8_t *code =
 		length <= LONGEST ? object_code(object, site->address - length, length) : NULL;
-	GElf_Ehdr header;
 
-	if (!code || !gelf_getehdr(object->elf, &header) || header.e_machine != EM_X86_64)
-		return 0;
-	return slow_x86_cycles(code, length);
+	return code && object_machine(object) == EM_X86_64 ? slow_x86_cycles(code, length) : 0;
 }
 
 double likely_slow_arithmetic(const struct sites *sites)
