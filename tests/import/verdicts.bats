@@ -212,6 +212,11 @@ setup() {
 	warns event-dropped "line 6"
 }
 
+@test "a gap in a part of the stalls does not matter if all of them were counted" {
+	gapped "few-stalls high" '1,000 cycle_activity.stalls_l3_miss' \
+		'30,000,000 cycle_activity.stalls_mem_any' '1,000 cache-misses'
+}
+
 @test "a gap in an event that could change the verdict makes it a guess" {
 	local stalls='30,000,000 ld_dep_stall' slots='18,000,000,000 TOPDOWN.SLOTS  #  4.0 %  tma' name
 	local misses='1,000 l1d_cache_refill' back_end='300,000,000 stall_backend'

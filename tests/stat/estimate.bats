@@ -50,13 +50,18 @@ given_up() {
 	(($(grep -c 'running it again under valgrind' <<<"$stderr") <= 2))
 }
 
-@test "samples at divisions settle it without placing a miss, whatever the traffic" {
+@test "samples at divisions settle it without placing a miss" {
 	[ "$(uname -m)" = x86_64 ] || skip "slow instructions are known only on x86-64"
 	if has_pmu; then skip "the PMU's own stalls could decide"; fi
-	estimate -- known-workload sqrt-lines 16384 15
+	estimate -- known-workload sqrt-chain 16384 20
 	holds '.rule == "slow-arithmetic" and .confidence == "high" and .shares.compute > 0.7 and
-		.instructions > 15e6 * 8 and .instructions < 15e6 * 16'
+		.instructions > 20e6 * 8 and .instructions < 20e6 * 16'
 	[[ $stderr != *prefetcher* && $stderr != *"instructions that miss"* ]]
+}
+
+@test "a walk along a list is not surely compute-bound, though its arithmetic takes the samples" {
+	estimate -- known-workload list-roots "$(beyond_caches)" 2
+	holds '.estimate_failure == null and (.verdict != "compute-bound" or .confidence == "low")'
 }
 
 @test "our library keeps to code that valgrind has, and to what the user chose" {
@@ -140,9 +145,11 @@ totals_are() {
 		.shares.memory == null'
 }
 
-@test "but not if its misses are many" {
-	estimate -- known-workload timed-chase 32768 1
-	given_up varies
+@test "but not if its misses are many, if only of L1" {
+	for kib in 128 32768; do
+		estimate -- known-workload timed-chase $kib 1
+		given_up varies
+	done
 }
 
 @test "a command that lives in the kernel is not simulated" {

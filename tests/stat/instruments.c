@@ -93,29 +93,32 @@ TEST(samples_of_slow_arithmetic_beside_a_miss_are_no_stalls)
 	sites_free(&sites);
 }
 
-#define CYCLES_OF(bytes) slow_x86_cycles((const uint8_t *)(bytes), sizeof(bytes) - 1)
+/* The instruction comes after some that do nothing. */
+#define PADDED(bytes) "\x90\x90\x90" bytes
+#define SLOW(bytes) \
+	slow_x86_tail((const uint8_t *)PADDED(bytes) + sizeof(PADDED(bytes)) - 1 - X86_TAIL_BYTES)
 
-TEST(slow_instructions_are_known_only_whole_and_on_registers)
+TEST(slow_instructions_are_known_only_on_registers)
 {
-	assert_true(CYCLES_OF("\xf7\xf1")); /* div %ecx */
-	assert_true(CYCLES_OF("\x49\xf7\xf8")); /* idiv %r8 */
-	assert_true(CYCLES_OF("\xf2\x0f\x5e\xc1")); /* divsd %xmm1,%xmm0 */
-	assert_true(CYCLES_OF("\xf3\x45\x0f\x51\xc1")); /* sqrtss %xmm9,%xmm8 */
-	assert_true(CYCLES_OF("\xc5\xf4\x5e\xc2")); /* vdivps %ymm2,%ymm1,%ymm0 */
-	assert_true(CYCLES_OF("\xc4\xc1\x7d\x51\xc1")); /* vsqrtpd %ymm9,%ymm0 */
-	assert_true(CYCLES_OF("\xde\xf9")); /* fdivrp */
-	assert_true(CYCLES_OF("\xd9\xf1") > CYCLES_OF("\xde\xf9")); /* fyl2x */
+	assert_true(SLOW("\xf7\xf1")); /* div %ecx */
+	assert_true(SLOW("\x49\xf7\xf8")); /* idiv %r8 */
+	assert_true(SLOW("\xf2\x0f\x5e\xc1")); /* divsd %xmm1,%xmm0 */
+	assert_true(SLOW("\xf3\x45\x0f\x51\xc1")); /* sqrtss %xmm9,%xmm8 */
+	assert_true(SLOW("\xc5\xf4\x5e\xc2")); /* vdivps %ymm2,%ymm1,%ymm0 */
+	assert_true(SLOW("\xc4\xc1\x7d\x51\xc1")); /* vsqrtpd %ymm9,%ymm0 */
+	assert_true(SLOW("\xde\xf9")); /* fdivrp */
+	assert_int_equal(SLOW("\xd9\xf1"), SLOW_X87_FUNCTION); /* fyl2x */
 
-	assert_false(CYCLES_OF("\x48\xf7\x37")); /* divq (%rdi) */
-	assert_false(CYCLES_OF("\xf2\x0f\x5e\x07")); /* divsd (%rdi),%xmm0 */
-	assert_false(CYCLES_OF("\xf2\x0f\x5e\x47\xf8")); /* divsd -8(%rdi),%xmm0 */
-	assert_false(CYCLES_OF("\xc5\xf4\x5e\x47\xe0")); /* vdivps -32(%rdi),%ymm1,%ymm0 */
-	assert_false(CYCLES_OF("\xf7\x77\xf8")); /* divl -8(%rdi) */
-	assert_false(CYCLES_OF("\x8b\x5e\xf8")); /* mov -8(%rsi),%ebx */
-	assert_false(CYCLES_OF("\x8b\x44\xf7\xf8")); /* mov -8(%rdi,%rsi,8),%eax */
-	assert_false(CYCLES_OF("\x48\xf7\xe1")); /* mul %rcx */
-	assert_false(CYCLES_OF("\xf2\x0f\x59\xc1")); /* mulsd %xmm1,%xmm0 */
-	assert_false(CYCLES_OF("\xd9\xf7")); /* fincstp */
+	assert_false(SLOW("\x48\xf7\x37")); /* divq (%rdi) */
+	assert_false(SLOW("\xf2\x0f\x5e\x07")); /* divsd (%rdi),%xmm0 */
+	assert_false(SLOW("\xf2\x0f\x5e\x47\xf8")); /* divsd -8(%rdi),%xmm0 */
+	assert_false(SLOW("\xc5\xf4\x5e\x47\xe0")); /* vdivps -32(%rdi),%ymm1,%ymm0 */
+	assert_false(SLOW("\xf7\x77\xf8")); /* divl -8(%rdi) */
+	assert_false(SLOW("\x8b\x5e\xf8")); /* mov -8(%rsi),%ebx */
+	assert_false(SLOW("\x8b\x44\xf7\xf8")); /* mov -8(%rdi,%rsi,8),%eax */
+	assert_false(SLOW("\x48\xf7\xe1")); /* mul %rcx */
+	assert_false(SLOW("\xf2\x0f\x59\xc1")); /* mulsd %xmm1,%xmm0 */
+	assert_false(SLOW("\xd9\xf7")); /* fincstp */
 }
 
 /* A load whose misses the simulated prefetcher foresees, and which takes @cycles each time. */
@@ -273,7 +276,7 @@ int main(void)
 		cmocka_unit_test(samples_just_after_a_miss_are_stalls),
 		cmocka_unit_test(a_few_misses_explain_only_a_few_samples),
 		cmocka_unit_test(samples_of_slow_arithmetic_beside_a_miss_are_no_stalls),
-		cmocka_unit_test(slow_instructions_are_known_only_whole_and_on_registers),
+		cmocka_unit_test(slow_instructions_are_known_only_on_registers),
 		cmocka_unit_test(a_prefetched_stream_costs_only_its_bandwidth),
 		cmocka_unit_test(unless_it_waits_for_longer_than_arithmetic_can),
 		cmocka_unit_test(a_wait_too_long_for_the_last_level_is_one_for_memory),

@@ -80,7 +80,7 @@ static struct measurement estimated(double ipc, double misses, double stall)
 
 	m.ipc_source = IPC_ESTIMATED;
 	m.simulated.read_misses = m.simulated.l2_misses = misses;
-	m.simulated.write_misses = m.simulated.writes = 0;
+	m.simulated.write_misses = m.simulated.writes = m.simulated.unforeseen = 0;
 	m.simulated.stall = stall;
 	return m;
 }
@@ -283,17 +283,41 @@ static bool settled(struct measurement m)
 	return totals_settle(&m, &v, m.count[EVENT_INSTRUCTIONS]);
 }
 
-TEST(samples_at_divisions_overrule_the_traffic_but_not_a_stall_counter)
+TEST(samples_at_divisions_decide_where_the_traffic_does_not)
 {
-	struct measurement m = estimated(0.3, 2.5e8, NAN);
+	struct measurement m = estimated(0.3, 1e8, NAN);
 
 	m.simulated.arithmetic = 0.6;
-	check(m, "bandwidth");
+	check(m, "hidden-misses");
 	m.simulated.arithmetic = 0.9;
-	check(with(m, EVENT_MEMORY_STALLS, 2e9), "bandwidth");
+	check(with(m, EVENT_MEMORY_STALLS, 2e9), "stalls");
 	assert_near(check(m, "slow-arithmetic").shares.memory, 0.1);
 	m.simulated.read_misses = m.simulated.l2_misses = 0;
 	assert_near(check(m, "slow-arithmetic").shares.memory, 0);
+	m.simulated.read_misses = m.simulated.l2_misses = 2.5e8;
+	check(m, "bandwidth");
+}
+
+TEST(samples_are_no_proof_beside_misses_that_could_be_a_chain)
+{
+	struct measurement m = estimated(0.3, 8e6, 0.1);
+
+	m.simulated.unforeseen = NAN;
+	assert_false(check(m, "shadowed-misses").confident);
+	m.simulated.unforeseen = 4e6;
+	check(m, "few-stalls");
+	m.simulated.unforeseen = 8e6;
+	check(m, "chained-misses");
+	m.simulated.stall = NAN;
+	m.simulated.arithmetic = 0.9;
+	check(m, "chained-misses");
+	/* So many must overlap each other. */
+	m.simulated.read_misses = m.simulated.l2_misses = m.simulated.unforeseen = 2e7;
+	check(m, "shadowed-misses");
+	/* With this much work between them, a cache would let little of it overlap. */
+	m = estimated(1.2, 8e6, 0.1);
+	m.simulated.unforeseen = 8e6;
+	check(m, "few-stalls");
 }
 
 TEST(few_misses_without_an_ipc_are_a_guess)
@@ -523,7 +547,8 @@ int main(int argc, char **argv)
 		cmocka_unit_test(few_misses_are_a_ceiling_with_no_calibration),
 		cmocka_unit_test(stalls_in_the_back_end_bound_those_on_memory),
 		cmocka_unit_test(stalls_that_were_seen_beat_those_that_could_be),
-		cmocka_unit_test(samples_at_divisions_overrule_the_traffic_but_not_a_stall_counter),
+		cmocka_unit_test(samples_at_divisions_decide_where_the_traffic_does_not),
+		cmocka_unit_test(samples_are_no_proof_beside_misses_that_could_be_a_chain),
 		cmocka_unit_test(few_misses_without_an_ipc_are_a_guess),
 		cmocka_unit_test(totals_settle_only_what_a_time_limit_cannot_feign),
 		cmocka_unit_test(threads_that_write_may_contend),

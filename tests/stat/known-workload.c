@@ -206,6 +206,25 @@ static double hidden_loads(const struct job *job)
 	return x;
 }
 
+/* Each node's arithmetic takes the samples while the next node is on its way. */
+static double list_roots(const struct job *job)
+{
+	uint64_t at = 0;
+	double sum = 0;
+
+	for (uint64_t i = job->steps; i; i--) {
+		double x;
+
+		at = job->words[at];
+		x = (double)(int64_t)at + 1;
+#pragma GCC unroll 12
+		for (int round = 0; round < 12; round++)
+			x = 3 / sqrt(x);
+		sum += x;
+	}
+	return sum;
+}
+
 static double gather(const struct job *job)
 {
 	uint64_t state = 1, sum = 0;
@@ -326,6 +345,7 @@ static const struct workload {
 	{ "sqrt-lines", sqrt_lines, fill_reals, 1 },
 	{ "branches", branches, fill_random, 1 },
 	{ "hidden-loads", hidden_loads, fill_reals, 1 },
+	{ "list-roots", list_roots, link_lines, 1 },
 	{ "gather", gather, fill_reals, 1 },
 	{ "search", search, fill_ascending, 1 },
 	{ "columns", columns, fill_reals, 1 },

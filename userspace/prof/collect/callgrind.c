@@ -23,13 +23,9 @@
 
 #define OUTPUT "callgrind."
 
-/*
- * Valgrind searches and moves every way of a set on each miss. Streams that fall in one set are
- * held by the level before, so L3 can do with few; and misses on code are of no interest.
- */
 #define USUAL_WAYS	 8
-#define L3_WAYS		 2
-#define CODE_CACHE_BYTES (1 << 20)
+#define CODE_CACHE_BYTES (1 << 20) /* large and direct-mapped, which is quickest to simulate */
+#define BLOCK_LINES	 16 /* in a line of PASS_BLOCKS: a run that is worth prefetching */
 
 void simulation_init(struct simulation *simulation, double time_limit)
 {
@@ -95,16 +91,22 @@ static void add_output(struct args *args, const char *tool)
 	free(path);
 }
 
+static bool is_by_cachegrind(enum pass pass)
+{
+	return pass == PASS_TOTALS || pass == PASS_BLOCKS;
+}
+
 static void add_valgrind(struct args *args, enum pass pass, const struct calibration *c)
 {
-	const char *tool = pass == PASS_TOTALS ? "cachegrind" : "callgrind";
-	bool inner = pass == PASS_PREFETCH, has_l3;
+	const char *tool = is_by_cachegrind(pass) ? "cachegrind" : "callgrind";
+	bool inner = pass == PASS_PREFETCH || pass == PASS_BLOCKS;
+	double outer_line;
 
 	args_add(args, "valgrind", "--command-line-only=yes", "-q", "--vgdb=no",
 		 "--trace-children=yes", "--fair-sched=try");
 	args_addf(args, "--tool=%s", tool);
 	add_output(args, tool);
-	if (pass != PASS_TOTALS) {
+	if (!is_by_cachegrind(pass)) {
 		args_add(args, "--dump-instr=yes", "--dump-line=no", "--compress-pos=no",
 			 "--compress-strings=no", "--separate-recs=1");
 		/* A child would otherwise report all that its parent had done, a second time. */
@@ -115,14 +117,13 @@ static void add_valgrind(struct args *args, enum pass pass, const struct calibra
 	if (pass == PASS_COUNT || pass == PASS_CALLS)
 		return;
 
-	has_l3 = c->cache > c->l2;
 	/* It has two levels, so each pass looks at a different pair of the machine's. */
+	outer_line = pass == PASS_BLOCKS ? BLOCK_LINES * c->line : c->line;
 	args_add(args, "--cache-sim=yes");
-	add_cache(args, "I1", CODE_CACHE_BYTES, c->line, 1);
-	add_cache(args, "D1", !inner && has_l3 ? c->l2 : c->l1, c->line, USUAL_WAYS);
-	add_cache(args, "LL", inner ? c->l2 : c->cache_held, c->line,
-		  !inner && has_l3 ? L3_WAYS : USUAL_WAYS);
-	if (inner)
+	add_cache(args, "I1", CODE_CACHE_BYTES, outer_line, 1);
+	add_cache(args, "D1", !inner && c->cache > c->l2 ? c->l2 : c->l1, c->line, USUAL_WAYS);
+	add_cache(args, "LL", inner ? c->l2 : c->cache_held, outer_line, USUAL_WAYS);
+	if (pass == PASS_PREFETCH)
 		args_add(args, "--simulate-hwpref=yes");
 }
 
@@ -275,7 +276,7 @@ void simulation_read(struct simulation *simulation, enum pass pass, FILE *file)
  * "summary: Ir I1mr ILmr Dr D1mr DLmr Dw D1mw DLmw". The instructions are the largest process's.
  * The traffic is that of all: one that runs few instructions may take most of the time in misses.
  */
-static void read_totals(struct simulation *simulation, FILE *file)
+static void read_totals(struct simulation *simulation, enum pass pass, FILE *file)
 {
 	static const int order[COLUMNS] = { IR, I1MR, ILMR, DR, D1MR, DLMR, DW, D1MW, DLMW };
 	double column[COLUMNS] = { 0 }, count[SITE_COUNTS] = { 0 }, *totals = simulation->totals;
@@ -290,6 +291,10 @@ static void read_totals(struct simulation *simulation, FILE *file)
 	}
 	free(line);
 	simulation->instructions += column[IR];
+	if (pass == PASS_BLOCKS) {
+		simulation->block_misses += column[DLMR] + column[DLMW];
+		return;
+	}
 	take_work(count, column);
 	take_traffic(count, column);
 	for (int i = 0; i < SITE_COUNTS; i++)
@@ -309,8 +314,8 @@ static void read_outputs(struct simulation *simulation, enum pass pass)
 									      fopen(path, "re");
 
 		if (file) {
-			if (pass == PASS_TOTALS)
-				read_totals(simulation, file);
+			if (is_by_cachegrind(pass))
+				read_totals(simulation, pass, file);
 			else
 				simulation_read(simulation, pass, file);
 			simulation->processes += ftell(file) &&
@@ -378,6 +383,15 @@ bool simulate(struct simulation *simulation, enum pass pass, const struct args *
 bool has_exact_totals(const struct simulation *simulation)
 {
 	return simulation->totals[SITE_EXECUTED] && simulation->others <= REPEATS_TO / 2;
+}
+
+/* A stream misses once in a block, where it missed each of its lines. The rest miss as often. */
+double scattered_misses(const struct simulation *simulation)
+{
+	double lines = simulation->totals[SITE_L2_MISSES];
+
+	return fmin(lines,
+		    fmax(0, (BLOCK_LINES * simulation->block_misses - lines) / (BLOCK_LINES - 1)));
 }
 
 bool counts_are_whole(struct simulation *simulation)

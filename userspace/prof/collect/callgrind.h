@@ -34,6 +34,7 @@ struct simulation {
 	 */
 	double totals[SITE_COUNTS];
 	double others; /* the share of the instructions that is not the largest process's */
+	double block_misses; /* of L2, from PASS_BLOCKS */
 
 	/* Of the last pass. */
 	struct call_site *calls;
@@ -53,6 +54,8 @@ void simulation_free(struct simulation *simulation);
 bool simulate(struct simulation *simulation, enum pass pass, const struct args *command);
 /* Whether there are totals, and one process ran so much of the code that they can be compared. */
 bool has_exact_totals(const struct simulation *simulation);
+/* After both of cachegrind's passes: the misses of L2 that are not part of a stream. */
+double scattered_misses(const struct simulation *simulation);
 /*
  * Valgrind writes nothing for a process's work before an exec, nor for one that is killed.
  * Returns whether little is lost so. If not, @failure says why.

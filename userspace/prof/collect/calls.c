@@ -49,7 +49,7 @@ void add_simulated(struct simulation *simulation, double weight, struct profile 
 	double samples = sites_samples(sites), seconds = samples / (double)profile->frequency;
 
 	if (samples) {
-		mark_slow_arithmetic(sites, simulation->machine, seconds);
+		mark_x87_functions(sites);
 		sites_stalls(sites, simulation->machine, seconds, false);
 	}
 	for (size_t i = 0; i < sites->count; i++) {

@@ -119,6 +119,8 @@ static void take_stalls(struct sites *sites, struct measurement *m)
 {
 	struct stalls stalls = sites_stalls(sites, m->calibration, user_seconds(m), l1_matters(m));
 
+	if (sites->total[SITE_L1_MISSES])
+		m->simulated.unforeseen = sites->total[SITE_UNFORESEEN];
 	m->simulated.stall = stalls.sure;
 	m->simulated.doubtful_stall = stalls.doubtful;
 }
@@ -127,7 +129,11 @@ static void take_stalls(struct sites *sites, struct measurement *m)
 static bool stalls_are_settled(const struct sites *sites, const struct measurement *m)
 {
 	double stall = m->simulated.stall, in_l1 = l1_matters(m) ? sites_after_loads(sites) : 0;
+	struct verdict v;
 
+	judge(m, &v);
+	if (v.rule == RULE_SHADOWED_MISSES)
+		return false;
 	return sites_certain_stalls(sites, m->calibration, user_seconds(m)) >= OVER_HALF ||
 	       (stall + in_l1 < UNDER_HALF && stall + m->simulated.doubtful_stall < OVER_HALF);
 }
@@ -135,7 +141,7 @@ static bool stalls_are_settled(const struct sites *sites, const struct measureme
 static void find_stalls(struct simulation *simulation, const struct args *command,
 			struct measurement *m)
 {
-	mark_slow_arithmetic(&simulation->sites, m->calibration, user_seconds(m));
+	mark_x87_functions(&simulation->sites);
 	take_stalls(&simulation->sites, m);
 	/* With misses of L1, the prefetcher's pass has been run. */
 	if (simulation->sites.total[SITE_L1_MISSES] || stalls_are_settled(&simulation->sites, m))
@@ -194,6 +200,7 @@ static bool does_the_same_again(struct estimate *estimate, const struct args *co
 	struct sites again = { 0 };
 	double unrepeated;
 
+	estimate->ran_again = true;
 	if (!takes_as_long_again(simulation, command, &estimate->sampler, user))
 		return false;
 	read_flat_sites(&estimate->profile, &again);
@@ -208,12 +215,17 @@ static bool does_the_same_again(struct estimate *estimate, const struct args *co
  */
 static void bound_misses(const struct simulation *simulation, struct measurement *m)
 {
+	const double *sites = simulation->sites.total;
 	struct facts f = facts_by_totals(simulation, m);
+	/* Misses of L1 are known if the prefetcher's pass has run, as it has for a slow loop. */
+	double in_l2 = f.ipc * sites[SITE_L1_MISSES] / fmax(sites[SITE_EXECUTED], 1) *
+		       m->calibration->l2_latency_ns * 1e-9 * m->calibration->clock_hz;
 
 	/* Threads that run together may be fighting over lines, which the simulation cannot show. */
 	if (m->ipc_source != IPC_NONE || m->cpu > (1 + NEAR_THRESHOLD) * m->wall)
 		return;
-	m->simulated.ceiling = f.ceiling * fmax(1, highest_estimated_ipc(m->calibration) / f.ipc);
+	m->simulated.ceiling =
+		(f.ceiling + in_l2) * fmax(1, highest_estimated_ipc(m->calibration) / f.ipc);
 }
 
 /* Take the first pass's totals into @m, if they are all that the verdict needs. */
@@ -260,35 +272,33 @@ static bool matches_totals(const struct simulation *simulation)
 	return fabs(simulation->totals[SITE_EXECUTED] / simulation->instructions - 1) <= REPEATS_TO;
 }
 
-/*
- * Where the samples are at divisions, no miss needs to be placed, and a pass with no caches is
- * enough. It shows that those are instructions, and that the work is fixed.
- */
-static bool looks_like_arithmetic(const struct estimate *estimate, const struct measurement *m)
+/* Where the samples are at divisions, no miss needs to be placed. Take @trial that far. */
+static bool looks_like_arithmetic(const struct estimate *estimate, struct measurement *trial)
 {
 	const struct simulation *simulation = &estimate->simulation;
-	struct facts f = facts_by_totals(simulation, m);
+	struct verdict v;
 
-	return has_exact_totals(simulation) && is_sampled(&simulation->sites) && isnan(f.stall) &&
-	       likely_slow_arithmetic(&simulation->sites) >= MOSTLY_ARITHMETIC &&
-	       !may_have_phases(&estimate->profile, &f);
+	take_totals(simulation->totals, trial);
+	trial->simulated.arithmetic = slow_arithmetic_share(&simulation->sites);
+	trial->simulated.unforeseen = 0;
+	judge(trial, &v);
+	return v.rule == RULE_SLOW_ARITHMETIC && has_exact_totals(simulation) &&
+	       is_sampled(&simulation->sites) && !may_have_phases(&estimate->profile, &v.facts);
 }
 
-/* Returns whether the estimate is over, which it also is if the pass fails. */
-static bool settle_by_arithmetic(struct simulation *simulation, const struct args *command,
+/* A second pass finds whether those misses could hide behind them, and that the work is fixed. */
+static bool settle_by_arithmetic(struct estimate *estimate, const struct args *command,
 				 struct measurement *m)
 {
-	struct sites *sites = &simulation->sites;
-	double share;
+	struct simulation *simulation = &estimate->simulation;
+	struct measurement trial = *m;
 
-	if (!run_pass(simulation, PASS_CALLS, command, m))
-		return true;
-	mark_slow_arithmetic(sites, m->calibration, user_seconds(m));
-	share = sites->total[SITE_ARITHMETIC] / sites_samples(sites);
-	if (!matches_totals(simulation) || share < MOSTLY_ARITHMETIC)
+	if (estimate->ran_again || !looks_like_arithmetic(estimate, &trial) ||
+	    !simulate(simulation, PASS_BLOCKS, command) || !matches_totals(simulation) ||
+	    !does_the_same_again(estimate, command, user_seconds(m)))
 		return false;
-	take_totals(simulation->totals, m);
-	m->simulated.arithmetic = share;
+	trial.simulated.unforeseen = scattered_misses(simulation);
+	*m = trial;
 	return true;
 }
 
@@ -347,10 +357,8 @@ static void estimate_command(struct estimate *estimate, const struct args *comma
 		m->simulated.failure = simulation->failure;
 		return;
 	}
-	if (looks_like_arithmetic(estimate, m) ? settle_by_arithmetic(simulation, command, m) :
-						 settle_by_totals(estimate, command, m))
-		return;
-	if (!find_misses(simulation, command, m))
+	if (settle_by_totals(estimate, command, m) || settle_by_arithmetic(estimate, command, m) ||
+	    !find_misses(simulation, command, m))
 		return;
 	if (sites->total[SITE_SAMPLES] >= STALL_SAMPLES && sites_unsimulated(sites) > OTHER_CODE) {
 		give_up(m, ESTIMATE_OTHER_CODE, sites_unsimulated(sites), 0);

@@ -13,6 +13,7 @@ struct estimate {
 	struct args sampler; /* a perf to attach to the native run, unless empty */
 	struct profile profile; /* of its samples */
 	struct simulation simulation;
+	bool ran_again; /* without valgrind, which is done only once */
 };
 
 /* Before the native run. Dies without valgrind. */

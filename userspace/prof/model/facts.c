@@ -177,6 +177,11 @@ static void derive_ceilings(const struct measurement *m, const struct misses *mi
 	f->l2_latency = (misses->first - misses->last) * cost.l2 / cycles;
 }
 
+double unforeseen_misses(const struct measurement *m)
+{
+	return or_else(m->simulated.unforeseen, m->simulated.l2_misses);
+}
+
 static void derive_misses(const struct measurement *m, struct facts *f)
 {
 	const struct calibration *c = m->calibration;
@@ -190,6 +195,10 @@ static void derive_misses(const struct measurement *m, struct facts *f)
 	if (c)
 		derive_floors(m, &misses, seconds, f);
 	derive_ceilings(m, &misses, c ? seconds * c->clock_hz : m->count[EVENT_CYCLES], f);
+
+	if (simulated)
+		f->scattered =
+			fmin(f->ceiling, unforeseen_misses(m) * c->latency_ns * 1e-9 / seconds);
 
 	if (c && m->subject == SUBJECT_HASH) {
 		f->traffic = m->bytes;
@@ -214,6 +223,14 @@ static double counted_stall(const struct measurement *m)
 	return isnan(loads) && share < OVER_HALF ? NAN : fmin(share, 1);
 }
 
+/* Stalls on loads that go far are a part of those on all loads. */
+bool stall_counts_have_gaps(const struct measurement *m)
+{
+	return has_gaps(m, EVENT_MEMORY_STALLS,
+			isnan(m->count[EVENT_MEMORY_STALLS]) ? EVENT_FAR_STALLS :
+							       EVENT_STORE_STALLS);
+}
+
 static void derive_stalls(const struct measurement *m, struct facts *f)
 {
 	const struct {
@@ -229,8 +246,7 @@ static void derive_stalls(const struct measurement *m, struct facts *f)
 		f->stall = sources[i].share;
 		f->stall_basis = sources[i].basis;
 	}
-	f->stall_has_gaps = f->stall_basis == BASIS_STALL_COUNTER &&
-			    has_gaps(m, EVENT_MEMORY_STALLS, EVENT_FAR_STALLS);
+	f->stall_has_gaps = f->stall_basis == BASIS_STALL_COUNTER && stall_counts_have_gaps(m);
 	f->backend =
 		or_else(m->count[EVENT_TOPDOWN_BACKEND], share_of_cycles(m, EVENT_BACKEND_STALLS));
 	f->backend_is_whole = !isnan(m->count[EVENT_TOPDOWN_BACKEND]) ||
@@ -311,6 +327,7 @@ void derive_facts(const struct measurement *m, struct facts *f)
 		.bandwidth = NAN,
 		.overlapped = NAN,
 		.ceiling = NAN,
+		.scattered = NAN,
 	};
 	derive_ipc(m, f);
 	derive_times(m, f);

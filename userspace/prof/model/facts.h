@@ -44,6 +44,7 @@ struct facts {
 	double overlapped; /* at least: the loads that miss, all overlapping as far as they can */
 	double streaming; /* at most: all that may be traffic, were it prefetched */
 	double ceiling; /* at most: that, or the misses one after another */
+	double scattered; /* at most: the simulated misses that no prefetcher foresees, in a chain */
 	double memory_ceiling; /* the same for memory alone, which takes fewer events to know */
 
 	/* Other shares of @seconds. */
@@ -60,6 +61,12 @@ struct facts {
 };
 
 void derive_facts(const struct measurement *m, struct facts *f);
+
+/* Whether a count that would add to the stalls covers only part of the run. */
+bool stall_counts_have_gaps(const struct measurement *m);
+
+/* The simulated misses of L2 that no prefetcher prevents; all of them, if that is not known. */
+double unforeseen_misses(const struct measurement *m);
 
 /* More than any code reaches on this machine. */
 double highest_estimated_ipc(const struct calibration *machine);

@@ -31,6 +31,7 @@ void measurement_init(struct measurement *m, enum subject subject)
 		.simulated = { .read_misses = NAN,
 			       .write_misses = NAN,
 			       .l2_misses = NAN,
+			       .unforeseen = NAN,
 			       .writes = NAN,
 			       .stall = NAN,
 			       .doubtful_stall = NAN,

@@ -79,6 +79,7 @@ struct measurement {
 	struct {
 		double read_misses, write_misses; /* of the last level */
 		double l2_misses; /* of the level before it */
+		double unforeseen; /* of those, the ones that no prefetcher prevents */
 		double writes; /* that stay in the cache */
 		/* Shares of the native samples: stalled on a miss, and besides, perhaps so. */
 		double stall, doubtful_stall;

@@ -27,7 +27,7 @@ static int by_place(const void *first, const void *second)
 	return (a->address > b->address) - (a->address < b->address);
 }
 
-void sites_sort(struct sites *sites)
+static void merge_duplicates(struct sites *sites)
 {
 	size_t last = 0;
 
@@ -50,7 +50,7 @@ void sites_add(struct sites *sites, const struct site *site)
 {
 	/* Each of a command's processes brings the C library's sites again. */
 	if (sites->count > 2 * sites->sorted + 4096)
-		sites_sort(sites);
+		merge_duplicates(sites);
 	*array_append(sites->site, sites->count) = *site;
 	for (int k = 0; k < SITE_COUNTS; k++)
 		sites->total[k] += site->count[k];
@@ -65,7 +65,7 @@ double sites_unsimulated(struct sites *sites)
 {
 	double samples = 0;
 
-	sites_sort(sites);
+	merge_duplicates(sites);
 	for (size_t i = 0; i < sites->count; i++)
 		if (!sites->site[i].count[SITE_EXECUTED])
 			samples += sites->site[i].count[SITE_SAMPLES];
@@ -77,8 +77,8 @@ double sites_unrepeated(struct sites *sites, struct sites *again)
 	double samples = 0;
 	size_t next = 0;
 
-	sites_sort(sites);
-	sites_sort(again);
+	merge_duplicates(sites);
+	merge_duplicates(again);
 	for (size_t i = 0; i < sites->count; i++) {
 		struct site from = sites->site[i], to = from;
 
@@ -110,7 +110,7 @@ bool sites_share_out(struct sites *sites, const double totals[SITE_COUNTS],
 	double l2_reads = totals[SITE_L2_MISSES] - totals[SITE_L2_WRITE_MISSES];
 	double most_reads = 0, most_writes = 0, in_l2, in_last;
 
-	sites_sort(sites);
+	merge_duplicates(sites);
 	for (size_t i = 0; i < sites->count; i++) {
 		most_reads = fmax(most_reads, l1_read_misses(sites->site[i].count));
 		most_writes = fmax(most_writes, sites->site[i].count[SITE_L1_WRITE_MISSES]);
@@ -143,7 +143,7 @@ double sites_cached_writes(struct sites *sites, const struct calibration *machin
 {
 	double writes = 0;
 
-	sites_sort(sites);
+	merge_duplicates(sites);
 	for (size_t i = 0; i < sites->count; i++) {
 		const double *count = sites->site[i].count;
 
@@ -255,7 +255,7 @@ struct stalls sites_stalls(struct sites *sites, const struct calibration *machin
 	struct stalls all = { 0 };
 	double *sure, *stretched;
 
-	sites_sort(sites);
+	merge_duplicates(sites);
 	sure = unexplained(sites, machine, seconds, false, false);
 	stretched = unexplained(sites, machine, seconds, true, l1_too);
 	for (size_t i = 0; i < sites->count; i++) {

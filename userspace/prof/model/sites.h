@@ -22,7 +22,7 @@ enum site_count {
 	SITE_READ_MISSES, /* of the last level */
 	SITE_WRITE_MISSES,
 	SITE_SAMPLES,
-	SITE_ARITHMETIC, /* a part of those, which a slow instruction on registers took */
+	SITE_ARITHMETIC, /* a part of those, which a very slow instruction took; it has no total */
 	SITE_COUNTS
 };
 
@@ -49,8 +49,6 @@ struct sites {
 };
 
 void sites_add(struct sites *sites, const struct site *site);
-/* By object and address, with one site for each. */
-void sites_sort(struct sites *sites);
 /* Placed or not. */
 double sites_samples(const struct sites *sites);
 

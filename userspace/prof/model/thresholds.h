@@ -59,6 +59,10 @@
 #define VALGRIND_SECONDS 1 /* what it takes to start */
 /* Of the samples, at divisions: the suite's chains of them, with their set-up, have over 0.75. */
 #define MOSTLY_ARITHMETIC 0.7
+/* Misses an instruction, from which the work of two of them fits the widest core's window. */
+#define SHADOWED_MISSES (1.0 / 256)
+/* Of the time, at the calibrated latency: walks along lists reach 1.2, loads that overlap 1.7. */
+#define LONGEST_CHAIN 1.4
 /* Of the samples: with more in code that valgrind never ran, it ran something else instead. */
 #define OTHER_CODE 0.3
 /* On hidden instructions, with other code around them: OpenSSL's SHA-NI loop has twice this. */

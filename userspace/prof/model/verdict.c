@@ -109,12 +109,6 @@ static bool kernel_uncounted(struct known k)
 	return k.m->subject != SUBJECT_SAVED && leaves_most_out(k.m, k.f);
 }
 
-/* The traffic may be large, but the core is seen not to wait for it. */
-static bool slow_arithmetic(struct known k)
-{
-	return k.m->simulated.arithmetic >= MOSTLY_ARITHMETIC && !stalls_seen(k);
-}
-
 /* This holds whatever the instruction count, so it comes before that is checked. */
 static bool bandwidth(struct known k)
 {
@@ -179,6 +173,30 @@ static bool unexplained(struct known k)
 
 	return f->ipc < SLOWEST_IPC &&
 	       or_else(f->stall, fmax(f->ceiling, f->memory_ceiling)) < UNDER_HALF;
+}
+
+static bool slow_arithmetic(struct known k)
+{
+	return k.m->simulated.arithmetic >= MOSTLY_ARITHMETIC && !stalls_seen(k);
+}
+
+/*
+ * Samples show what the core waits for first. In a walk along a list, each node's arithmetic takes
+ * them while the next node is on its way, though in a cache the nodes' arithmetic would overlap.
+ */
+static bool shadowed_misses(struct known k)
+{
+	bool by_samples = stalls_seen(k) ? k.f->stall_basis == BASIS_SAMPLES : slow_arithmetic(k);
+
+	return by_samples && !ipc_high(k) && k.f->scattered >= OVER_HALF &&
+	       unforeseen_misses(k.m) >= SHADOWED_MISSES * k.m->count[EVENT_INSTRUCTIONS];
+}
+
+/* A slow loop that takes about as long as a chain of its misses would. */
+static bool chained_misses(struct known k)
+{
+	return shadowed_misses(k) && !isnan(k.m->simulated.unforeseen) &&
+	       k.f->ipc_ratio < VERY_LOW_IPC && k.f->scattered < LONGEST_CHAIN;
 }
 
 static bool few_back_end_stalls(struct known k)
@@ -287,7 +305,6 @@ static const struct {
 	[RULE_SWEEP_SAME] = { "sweep-same", sweep_same, COMPUTE_BOUND, SURE },
 	[RULE_SWEEP_CLOSE] = { "sweep-close", swept, INCONCLUSIVE, UNSURE },
 	[RULE_KERNEL_UNCOUNTED] = { "kernel-uncounted", kernel_uncounted, INCONCLUSIVE, UNSURE },
-	[RULE_SLOW_ARITHMETIC] = { "slow-arithmetic", slow_arithmetic, COMPUTE_BOUND, SURE },
 	[RULE_BANDWIDTH] = { "bandwidth", bandwidth, MEMORY_BOUND, SURE },
 	[RULE_FEW_MISSES_ALONE] = { "few-misses-alone", few_misses_alone, COMPUTE_BOUND, GUESS },
 	[RULE_ESTIMATE_FAILED] = { "estimate-failed", estimate_failed, INCONCLUSIVE, UNSURE },
@@ -299,6 +316,9 @@ static const struct {
 	[RULE_BANDWIDTH_CLOSE] = { "bandwidth-close", bandwidth_close, INCONCLUSIVE, UNSURE },
 	[RULE_CONTENTION] = { "contention", contention, INCONCLUSIVE, UNSURE },
 	[RULE_UNEXPLAINED] = { "unexplained", unexplained, INCONCLUSIVE, UNSURE },
+	[RULE_CHAINED_MISSES] = { "chained-misses", chained_misses, INCONCLUSIVE, UNSURE },
+	[RULE_SHADOWED_MISSES] = { "shadowed-misses", shadowed_misses, COMPUTE_BOUND, GUESS },
+	[RULE_SLOW_ARITHMETIC] = { "slow-arithmetic", slow_arithmetic, COMPUTE_BOUND, SURE },
 	[RULE_FEW_STALLS] = { "few-stalls", stalls_seen, COMPUTE_BOUND, SURE },
 	[RULE_FREE_BACK_END] = { "free-back-end", free_back_end, COMPUTE_BOUND, SURE },
 	[RULE_BUSY_CORE] = { "busy-core", busy_core, COMPUTE_BOUND, SURE },
@@ -369,7 +389,7 @@ static bool may_have_missed_stalls(const struct measurement *m, const struct ver
 		return false;
 	/* Top-down analysis takes the place of the stall counters. */
 	if (has_gaps(m, EVENT_TOPDOWN_MEMORY, EVENT_TOPDOWN_MEMORY) ||
-	    (f->stall_basis != BASIS_TOPDOWN && has_gaps(m, EVENT_MEMORY_STALLS, EVENT_FAR_STALLS)))
+	    (f->stall_basis != BASIS_TOPDOWN && stall_counts_have_gaps(m)))
 		return true;
 	if (v->rule == RULE_FEW_STALLS)
 		return misses && (m->calibration || stores_unseen(m, v));
@@ -385,7 +405,8 @@ static void split_time(const struct measurement *m, struct verdict *v)
 	enum basis basis = BASIS_ROOFLINE;
 	/* These say that the stalls which were seen are not the whole story. */
 	bool in_doubt = v->rule == RULE_STALLS_DOUBTFUL || v->rule == RULE_CONTENTION ||
-			v->rule == RULE_UNEXPLAINED || stores_may_stall(m, v) ||
+			v->rule == RULE_UNEXPLAINED || v->rule == RULE_CHAINED_MISSES ||
+			v->rule == RULE_SHADOWED_MISSES || stores_may_stall(m, v) ||
 			may_have_missed_stalls(m, v);
 
 	if (!isnan(m->sweep) && v->rule != RULE_EMULATOR) {

@@ -7,8 +7,9 @@
 static const char *const doing[] = {
 	[PASS_NATIVE] = "checking that it does the same work",
 	[PASS_TOTALS] = "counting instructions and misses",
+	[PASS_BLOCKS] = "telling streams from scattered misses",
 	[PASS_COUNT] = "counting instructions",
-	[PASS_CALLS] = "counting calls and instructions",
+	[PASS_CALLS] = "counting calls",
 	[PASS_TRAFFIC] = "finding the instructions that miss",
 	[PASS_PREFETCH] = "simulating a prefetcher",
 };

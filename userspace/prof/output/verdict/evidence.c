@@ -111,8 +111,9 @@ static void add_memory(struct args *list, const struct measurement *m, const str
 	if (isfinite(f->bandwidth))
 		args_addf(
 			list,
-			"%.3g GB/s from memory (%s); moving its data at this machine's bandwidth takes at least %.0f%% of the time%s",
+			"%.3g GB/s from memory (%s); moving its data%s at this machine's bandwidth takes at least %.0f%% of the time%s",
 			f->traffic / f->seconds / 1e9, basis_name(f->traffic_basis),
+			m->subject == SUBJECT_HASH ? "" : ", from the last-level cache too,",
 			100 * fmin(f->bandwidth, 1),
 			hidden ? ", while the arithmetic goes on" : "");
 	/* A stall that was seen needs no bound. One of the whole time or more is none. */
