@@ -267,9 +267,11 @@ static bool is_sampled(const struct sites *sites)
 }
 
 /* Whether the last pass ran as many instructions as the totals have. */
-static bool matches_totals(const struct simulation *simulation)
+static bool matches_totals(const struct simulation *simulation, double tolerance)
 {
-	return fabs(simulation->totals[SITE_EXECUTED] / simulation->instructions - 1) <= REPEATS_TO;
+	double all = simulation->totals[SITE_EXECUTED] / (1 - simulation->others);
+
+	return fabs(all / simulation->instructions - 1) <= tolerance;
 }
 
 /* Where the samples are at divisions, no miss needs to be placed. Take @trial that far. */
@@ -294,7 +296,8 @@ static bool settle_by_arithmetic(struct estimate *estimate, const struct args *c
 	struct measurement trial = *m;
 
 	if (estimate->ran_again || !looks_like_arithmetic(estimate, &trial) ||
-	    !simulate(simulation, PASS_BLOCKS, command) || !matches_totals(simulation) ||
+	    !simulate(simulation, PASS_BLOCKS, command) ||
+	    !matches_totals(simulation, REPEATS_EXACTLY) ||
 	    !does_the_same_again(estimate, command, user_seconds(m)))
 		return false;
 	trial.simulated.unforeseen = scattered_misses(simulation);
@@ -318,8 +321,9 @@ static bool is_slow_loop(const struct simulation *simulation, const struct measu
 /* After the prefetcher's pass, the totals often leave only one place for the other misses. */
 static bool place_by_totals(struct simulation *simulation, const struct measurement *m)
 {
-	return matches_totals(simulation) && sites_share_out(&simulation->sites, simulation->totals,
-							     m->calibration, user_seconds(m));
+	return matches_totals(simulation, REPEATS_TO) &&
+	       sites_share_out(&simulation->sites, simulation->totals, m->calibration,
+			       user_seconds(m));
 }
 
 static bool find_misses(struct simulation *simulation, const struct args *command,

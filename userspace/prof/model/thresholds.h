@@ -54,6 +54,7 @@
 #define STREAM_MISSES	 0.25 /* a prefetcher leaves a stream under this share of its misses */
 #define REPEATS_TO	 0.02 /* fixed work gives the same count of instructions to within this */
 #define REPEATS_CLOSELY	 0.002 /* what is asked of a run that valgrind hardly slowed */
+#define REPEATS_EXACTLY	 1e-4 /* of two passes at one speed, where a time limit gives like counts */
 #define USUAL_SLOWDOWN	 10 /* of CPU time by callgrind, at least; a timed run is slowed by none */
 #define TIMED_SLOWDOWN	 2 /* the most for a timed run, with room for a busy machine */
 #define VALGRIND_SECONDS 1 /* what it takes to start */
