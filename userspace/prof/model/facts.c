@@ -196,7 +196,7 @@ static void derive_misses(const struct measurement *m, struct facts *f)
 		derive_floors(m, &misses, seconds, f);
 	derive_ceilings(m, &misses, c ? seconds * c->clock_hz : m->count[EVENT_CYCLES], f);
 
-	if (simulated)
+	if (c && simulated)
 		f->scattered =
 			fmin(f->ceiling, unforeseen_misses(m) * c->latency_ns * 1e-9 / seconds);
 
