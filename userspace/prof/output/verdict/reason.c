@@ -164,17 +164,6 @@ char *verdict_reason(const struct measurement *m, const struct verdict *v)
 	case RULE_KERNEL_UNCOUNTED:
 		return xasprintf("%.0f%% of its CPU time is in the kernel, which was not counted",
 				 percent(f->kernel));
-	case RULE_SLOW_ARITHMETIC:
-		return xasprintf(
-			"slow arithmetic, such as divisions and square roots, takes %.0f%% of its user time",
-			percent(m->simulated.arithmetic));
-	case RULE_CHAINED_MISSES:
-		return xasprintf(
-			"most samples are not at instructions that miss, but the misses would take %.0f%% of its time if each waits for the one before, as in a linked list",
-			percent(f->scattered));
-	case RULE_SHADOWED_MISSES:
-		return xstrdup(
-			"most samples are not at instructions that miss, though there are enough scattered misses to be the limit behind them");
 	case RULE_BANDWIDTH:
 		return xasprintf(
 			"moving its data at this machine's bandwidth takes %.0f%% of its time",
@@ -210,6 +199,17 @@ char *verdict_reason(const struct measurement *m, const struct verdict *v)
 		return xasprintf(
 			"IPC is only %.3f, which neither arithmetic nor its cache misses explain",
 			f->ipc);
+	case RULE_CHAINED_MISSES:
+		return xasprintf(
+			"most samples are not at instructions that miss, but the misses would take %.0f%% of its time if each waits for the one before, as in a linked list",
+			percent(f->scattered));
+	case RULE_SHADOWED_MISSES:
+		return xstrdup(
+			"most samples are not at instructions that miss, though there are enough scattered misses to be the limit behind them");
+	case RULE_SLOW_ARITHMETIC:
+		return xasprintf(
+			"slow arithmetic, such as divisions and square roots, takes %.0f%% of its user time",
+			percent(m->simulated.arithmetic));
 	case RULE_FREE_BACK_END:
 	case RULE_FEW_BACK_END_STALLS:
 		return xasprintf(

@@ -86,6 +86,7 @@ static void print_speed(FILE *out, const struct measurement *m, const struct ver
 static void print_shares(FILE *out, const struct verdict *v)
 {
 	bool is_ceiling = v->rule == RULE_SLOW_ARITHMETIC || v->rule == RULE_FEW_MISSES;
+	double memory = is_ceiling ? percent_at_most(v->shares.memory) : 100 * v->shares.memory;
 	char device[48] = "";
 
 	if (isnan(v->shares.compute))
@@ -94,8 +95,8 @@ static void print_shares(FILE *out, const struct verdict *v)
 		snprintf(device, sizeof(device), ", %.0f%% accelerator (device_ns)",
 			 100 * v->facts.device);
 	print_wrappedf(out, "  CPU time       ", "%.0f%% compute, %s%.0f%% memory stall (%s)%s",
-		       100 * v->shares.compute, is_ceiling ? "at most " : "",
-		       100 * v->shares.memory, basis_name(v->shares.basis), device);
+		       100 * (v->shares.compute + v->shares.memory) - memory,
+		       is_ceiling ? "at most " : "", memory, basis_name(v->shares.basis), device);
 }
 
 static void print_roofline(FILE *out, const struct measurement *m, const struct verdict *v)
