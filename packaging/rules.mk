@@ -13,7 +13,8 @@ install: all ## Install the library and the tools (PREFIX, DESTDIR)
 uninstall: ## Remove them again
 install uninstall:
 	$(Q)O=$(call quote,$(O)) VERSION=$(VERSION) SONAME=$(SONAME) LIB_LIBS='$(LIB_LIBS)' \
-		$(foreach v,DESTDIR PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR UDEVDIR OPENSSL,$(v)=$(call quote,$($(v)))) \
+		VALGRIND_ARCH=$(VALGRIND_ARCH) \
+		$(foreach v,DESTDIR PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR UDEVDIR OPENSSL SIMULATOR,$(v)=$(call quote,$($(v)))) \
 		packaging/install $@
 
 deb: ## Build Debian packages, the module for DKMS among them, into build/deb

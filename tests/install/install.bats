@@ -28,6 +28,7 @@ in_root() {
 	echo '#include <linux/ascon_hw.h>' | cc -fsyntax-only -Iinclude -x c -
 	openssl dgst -provider-path "$PWD/lib/ossl-modules" -provider ascon -ascon-hash256 /dev/null
 	cmp lib/ossl-modules/{ascon,ascon-veritysetup/legacy}.so
+	diff -r libexec "$BUILD/libexec"
 	same "$(find . ! -perm -o+r)" ''
 }
 

@@ -33,32 +33,19 @@ given_up() {
 		.instructions > 12e6 * 8 and .instructions < 12e6 * 25'
 	has_pmu || holds '.ipc_source == "estimated"'
 	contains "$stderr" "under valgrind this will take about"
-	[[ $stderr != *prefetcher* ]]
 }
 
-@test "one pass settles a program with few misses" {
-	seq 600000 >numbers
-	estimate -- gzip -9k -f numbers
-	holds '.verdict == "compute-bound" and .confidence == "high" and .ipc > 0.5 and
-		.estimate_failure == null'
-	same "$(grep -c 'running it again under valgrind' <<<"$stderr")" 1
-}
-
-@test "a slow loop takes at most two, and its instructions count once" {
+@test "one simulation finds all that a slow loop needs, and its instructions count once" {
 	estimate -- known-workload chase 128 30
 	holds '.estimate_failure == null and .instructions > 30e6 * 2 and .instructions < 30e6 * 5'
-	(($(grep -c 'running it again under valgrind' <<<"$stderr") <= 2))
+	same "$(grep -c 'running it again under valgrind, finding' <<<"$stderr")" 1
+	[[ $stderr != *prefetcher* && $stderr != *callgrind* ]]
 }
 
-@test "samples at divisions settle it without placing a miss" {
-	grep -q GenuineIntel /proc/cpuinfo || skip "other cores may carry a sample past its division"
-	if has_pmu; then skip "the PMU's own stalls could decide"; fi
+@test "a stream behind slow arithmetic is not taken for scattered misses" {
 	estimate -- known-workload sqrt-chain 16384 20
-	# A calibration on a busy core has a low threshold, at which one pass is enough.
-	holds '(.rule == "slow-arithmetic" or .rule == "few-misses" and .ipc >= .threshold / 4) and
-		.confidence == "high" and .shares.compute > 0.55 and
+	holds '.verdict == "compute-bound" and .confidence == "high" and .shares.compute > 0.55 and
 		.instructions > 20e6 * 8 and .instructions < 20e6 * 16'
-	[[ $stderr != *prefetcher* && $stderr != *"instructions that miss"* ]]
 }
 
 @test "a walk along a list is not surely compute-bound, though its arithmetic takes the samples" {
@@ -79,53 +66,67 @@ given_up() {
 	holds '.verdict == "compute-bound" and .estimate_failure == null'
 }
 
-# totals_are SUMMARY...: put first on the PATH a valgrind that has only cachegrind, and whose
-# processes have these counts.
-totals_are() {
-	if has_pmu; then skip "the PMU's own misses would decide"; fi
-	printf 'summary: %s\n' "$@" >summaries
-	cat >valgrind <<-'EOF'
-		#!/bin/sh
-		for word; do
-			case $word in --cachegrind-out-file=*) out=${word#*=} ;; esac
-		done
-		[ -z "$out" ] || split -l 1 summaries "${out%??}"
-	EOF
-	chmod +x valgrind
-	PATH=$PWD:$PATH
+# shellcheck disable=SC2016 # for the inner shell
+BEFORE_EXEC='while [ $((i += 1)) -lt 100000 ]; do :; done; exec known-workload sqrt-chain 16 1'
+
+@test "work before an exec counts" {
+	estimate -- sh -c "$BEFORE_EXEC"
+	holds '.verdict == "compute-bound" and .estimate_failure == null and .instructions > 2e8'
 }
 
-@test "the misses of a process that runs few of the instructions count too" {
-	totals_are 200000000000 '1000000000 0 0 900000000 900000000 900000000'
-	estimate -- known-workload arithmetic 16 400
-	holds '.rule == "bandwidth"'
-}
-
-@test "beside a small parent, the totals can show that misses are few" {
-	totals_are 1000000000 30000000
-	estimate -- known-workload sqrt-chain 16 10
-	holds '.verdict == "compute-bound" and .instructions == 1e9'
-}
-
-@test "but not that they are many, as its child counts the parent's again" {
-	totals_are '30000000000 0 0 900000000 900000000 900000000' \
-		'1000000000 0 0 900000000 900000000 900000000'
-	estimate -- known-workload sqrt-chain 16 10
-	given_up no-counts
-}
-
-@test "totals that lack a process are given up" {
-	totals_are 1000000000
-	estimate -- sh -c 'known-workload sqrt-chain 16 10; true'
+@test "counts that lack a process are given up" {
+	# shellcheck disable=SC2016 # for the inner shell
+	estimate -- sh -c 'sleep 60 & known-workload sqrt-chain 16 10; kill -KILL $!; wait'
 	given_up lost-work
 }
 
-@test "so are those of a process that worked before an exec, which valgrind forgets" {
-	totals_are 1000000000
-	# shellcheck disable=SC2016 # for the inner shell
-	estimate -- sh -c 'while [ $((i += 1)) -lt 500000 ]; do :; done; exec known-workload sqrt-chain 16 10'
+# A copy of ascon-prof has no simulator beside it.
+without_simulator() {
+	mkdir bin
+	cp "$(type -P ascon-prof)" bin
+	PATH=$PWD/bin:$PATH
+}
+
+@test "without our simulator callgrind does its work, and says so" {
+	without_simulator
+	estimate -- known-workload sqrt-chain 16 6
+	contains "$stderr" "simulator is not installed"
+	holds '.verdict == "compute-bound" and .instructions > 6e6 * 8 and .instructions < 6e6 * 25'
+}
+
+@test "callgrind takes a second pass for the misses of L1" {
+	without_simulator
+	estimate -- known-workload chase 128 20
+	has_pmu || contains "$stderr" prefetcher
+	holds '.estimate_failure == null and .instructions > 20e6 * 2 and .instructions < 20e6 * 5'
+}
+
+@test "callgrind forgets the work before an exec, so that is given up" {
+	without_simulator
+	estimate -- sh -c "$BEFORE_EXEC"
 	given_up lost-work
 	contains "$output" "before an exec"
+}
+
+@test "32-bit x86 code goes to callgrind too" {
+	cat >old.s <<-'EOF'
+		.globl _start
+		_start:	mov $20000000, %ecx
+		1:	fldpi
+			fsqrt
+			fstp %st
+			loop 1b
+			mov $1, %eax
+			xor %ebx, %ebx
+			int $0x80
+		# Callgrind names a file only if it has data.
+		.data
+		.long 0
+	EOF
+	{ cc -m32 -nostdlib -static -o old old.s && ./old; } || skip "this machine runs no 32-bit x86 code"
+	estimate -- ./old
+	contains "$stderr" "own instruction set"
+	holds '.estimate_failure == null and .instructions > 79e6 and .instructions < 81e6'
 }
 
 @test "a pointer chase is memory-bound, and under the bandwidth roof" {
@@ -171,7 +172,7 @@ totals_are() {
 	given_up other-code
 }
 
-@test "so is one that skips most of its work, though the totals of the rest look plausible" {
+@test "so is one that skips most of its work" {
 	truncate -s 10M zeros
 	estimate -- sh -c 'if [ -e once ]; then env true; else known-workload chase 128 25; fi
 		: >once; exec sha256sum zeros'

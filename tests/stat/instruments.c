@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "collect/probes.h"
-#include "collect/slow_arithmetic.h"
+#include "collect/x87.h"
 #include "model/sites.h"
 #include "../lib/unit.h"
 #include "made-up.h"
@@ -93,32 +93,16 @@ TEST(samples_of_slow_arithmetic_beside_a_miss_are_no_stalls)
 	sites_free(&sites);
 }
 
-/* The instruction comes after some that do nothing. */
-#define PADDED(bytes) "\x90\x90\x90" bytes
-#define SLOW(bytes) \
-	slow_x86_tail((const uint8_t *)PADDED(bytes) + sizeof(PADDED(bytes)) - 1 - X86_TAIL_BYTES)
+#define ENDS_X87(bytes) ends_x87_function((const uint8_t *)(bytes))
 
-TEST(slow_instructions_are_known_only_on_registers)
+TEST(only_the_functions_of_the_x87_are_as_slow_as_a_miss)
 {
-	assert_true(SLOW("\xf7\xf1")); /* div %ecx */
-	assert_true(SLOW("\x49\xf7\xf8")); /* idiv %r8 */
-	assert_true(SLOW("\xf2\x0f\x5e\xc1")); /* divsd %xmm1,%xmm0 */
-	assert_true(SLOW("\xf3\x45\x0f\x51\xc1")); /* sqrtss %xmm9,%xmm8 */
-	assert_true(SLOW("\xc5\xf4\x5e\xc2")); /* vdivps %ymm2,%ymm1,%ymm0 */
-	assert_true(SLOW("\xc4\xc1\x7d\x51\xc1")); /* vsqrtpd %ymm9,%ymm0 */
-	assert_true(SLOW("\xde\xf9")); /* fdivrp */
-	assert_int_equal(SLOW("\xd9\xf1"), SLOW_X87_FUNCTION); /* fyl2x */
+	assert_true(ENDS_X87("\x90\xd9\xf1")); /* fyl2x */
+	assert_true(ENDS_X87("\x90\xd9\xff")); /* fcos */
 
-	assert_false(SLOW("\x48\xf7\x37")); /* divq (%rdi) */
-	assert_false(SLOW("\xf2\x0f\x5e\x07")); /* divsd (%rdi),%xmm0 */
-	assert_false(SLOW("\xf2\x0f\x5e\x47\xf8")); /* divsd -8(%rdi),%xmm0 */
-	assert_false(SLOW("\xc5\xf4\x5e\x47\xe0")); /* vdivps -32(%rdi),%ymm1,%ymm0 */
-	assert_false(SLOW("\xf7\x77\xf8")); /* divl -8(%rdi) */
-	assert_false(SLOW("\x8b\x5e\xf8")); /* mov -8(%rsi),%ebx */
-	assert_false(SLOW("\x8b\x44\xf7\xf8")); /* mov -8(%rdi,%rsi,8),%eax */
-	assert_false(SLOW("\x48\xf7\xe1")); /* mul %rcx */
-	assert_false(SLOW("\xf2\x0f\x59\xc1")); /* mulsd %xmm1,%xmm0 */
-	assert_false(SLOW("\xd9\xf7")); /* fincstp */
+	assert_false(ENDS_X87("\x90\xd9\xf7")); /* fincstp */
+	assert_false(ENDS_X87("\x90\xde\xf9")); /* fdivrp */
+	assert_false(ENDS_X87("\x44\xd9\xf8")); /* mov -8(%rcx,%rbx,8),%eax */
 }
 
 /* A load whose misses the simulated prefetcher foresees, and which takes @cycles each time. */
@@ -162,29 +146,6 @@ TEST(a_wait_too_long_for_the_last_level_is_one_for_memory)
 	}
 }
 
-static double unrepeated(uint32_t object, uint64_t address)
-{
-	struct sites first = { 0 }, again = { 0 };
-	double share;
-
-	sites_add(&first, &(struct site){ .address = 8, .count[SITE_SAMPLES] = 25 });
-	sites_add(&first, &(struct site){ .address = 1000, .count[SITE_SAMPLES] = 75 });
-	sites_add(&again, &(struct site){ object, address, .count[SITE_SAMPLES] = 100 });
-	share = sites_unrepeated(&first, &again);
-	sites_free(&first);
-	sites_free(&again);
-	return share;
-}
-
-TEST(a_second_run_repeats_the_samples_that_it_comes_near)
-{
-	assert_float_equal(unrepeated(0, 0), 0.75, 0.001);
-	assert_float_equal(unrepeated(0, 990), 0.25, 0.001);
-	assert_float_equal(unrepeated(0, 1010), 0.25, 0.001);
-	assert_float_equal(unrepeated(0, 500), 1, 0.001);
-	assert_float_equal(unrepeated(1, 1000), 1, 0.001);
-}
-
 static void check_bounds(double misses, int hot, double executed, float certain, float after_loads)
 {
 	struct sites sites = { 0 };
@@ -215,60 +176,6 @@ TEST(samples_in_code_that_was_not_simulated_show)
 	check(0, 0, 20, 0, 0);
 }
 
-/* Two loads and a store with these misses of L1, in a run of a second that has @totals. */
-static bool share_out(struct sites *sites, double first, double second, double store,
-		      const double totals[SITE_COUNTS])
-{
-	sites_add(sites, &(struct site){ .address = 0, .count[SITE_L1_MISSES] = first });
-	sites_add(sites, &(struct site){ .address = 4, .count[SITE_L1_MISSES] = second });
-	sites_add(sites, &(struct site){ .address = 8,
-					 .count[SITE_L1_MISSES] = store,
-					 .count[SITE_L1_WRITE_MISSES] = store });
-	return sites_share_out(sites, totals, &machine, 1);
-}
-
-TEST(totals_are_shared_out_where_they_have_one_place_to_go)
-{
-	const double totals[SITE_COUNTS] = { [SITE_L2_MISSES] = 10e6,
-					     [SITE_L2_WRITE_MISSES] = 2e6,
-					     [SITE_READ_MISSES] = 6e6,
-					     [SITE_WRITE_MISSES] = 1e6 };
-	struct sites sites = { 0 };
-
-	assert_true(share_out(&sites, 9e6, 0, 2e6, totals));
-	assert_int_equal(sites.site[0].count[SITE_L2_MISSES], 8e6);
-	assert_int_equal(sites.site[0].count[SITE_READ_MISSES], 6e6);
-	assert_int_equal(sites.site[0].count[SITE_WRITE_MISSES], 0);
-	assert_int_equal(sites.site[1].count[SITE_L2_MISSES], 0);
-	assert_int_equal(sites.site[2].count[SITE_L2_MISSES], 2e6);
-	assert_int_equal(sites.site[2].count[SITE_WRITE_MISSES], 1e6);
-	assert_int_equal(sites.total[SITE_READ_MISSES], 6e6);
-	sites_free(&sites);
-}
-
-TEST(two_loads_share_the_totals_only_if_all_their_misses_go_as_far)
-{
-	static const struct {
-		double l2, last;
-		bool shared;
-	} runs[] = {
-		{ 8e6, 8e6, true },  { 8e6, 0, true },	{ 0, 0, true },
-		{ 8e6, 2e6, false }, { 2e6, 0, false }, { 9e6, 9e6, false },
-	};
-
-	for (size_t i = 0; i < sizeof(runs) / sizeof(*runs); i++) {
-		const double totals[SITE_COUNTS] = {
-			[SITE_L2_MISSES] = runs[i].l2, [SITE_READ_MISSES] = runs[i].last
-		};
-		struct sites sites = { 0 };
-
-		assert_int_equal(share_out(&sites, 6e6, 2e6, 0, totals), runs[i].shared);
-		assert_int_equal(sites.site[1].count[SITE_L2_MISSES],
-				 runs[i].shared ? runs[i].l2 / 4 : 0);
-		sites_free(&sites);
-	}
-}
-
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -276,16 +183,13 @@ int main(void)
 		cmocka_unit_test(samples_just_after_a_miss_are_stalls),
 		cmocka_unit_test(a_few_misses_explain_only_a_few_samples),
 		cmocka_unit_test(samples_of_slow_arithmetic_beside_a_miss_are_no_stalls),
-		cmocka_unit_test(slow_instructions_are_known_only_on_registers),
+		cmocka_unit_test(only_the_functions_of_the_x87_are_as_slow_as_a_miss),
 		cmocka_unit_test(a_prefetched_stream_costs_only_its_bandwidth),
 		cmocka_unit_test(unless_it_waits_for_longer_than_arithmetic_can),
 		cmocka_unit_test(a_wait_too_long_for_the_last_level_is_one_for_memory),
-		cmocka_unit_test(a_second_run_repeats_the_samples_that_it_comes_near),
 		cmocka_unit_test(a_stall_is_certain_only_if_too_long_for_arithmetic),
 		cmocka_unit_test(only_samples_at_loads_can_be_misses_of_l1),
 		cmocka_unit_test(samples_in_code_that_was_not_simulated_show),
-		cmocka_unit_test(totals_are_shared_out_where_they_have_one_place_to_go),
-		cmocka_unit_test(two_loads_share_the_totals_only_if_all_their_misses_go_as_far),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

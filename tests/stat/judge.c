@@ -275,29 +275,6 @@ TEST(stalls_that_were_seen_beat_those_that_could_be)
 		0.7);
 }
 
-static bool settled(struct measurement m)
-{
-	struct verdict v;
-
-	judge(&m, &v);
-	return totals_settle(&m, &v, m.count[EVENT_INSTRUCTIONS]);
-}
-
-TEST(samples_at_divisions_decide_where_the_traffic_does_not)
-{
-	struct measurement m = estimated(0.3, 1e8, NAN);
-
-	m.simulated.arithmetic = 0.6;
-	check(m, "hidden-misses");
-	m.simulated.arithmetic = 0.9;
-	check(with(m, EVENT_MEMORY_STALLS, 2e9), "stalls");
-	assert_near(check(m, "slow-arithmetic").shares.memory, 0.1);
-	m.simulated.read_misses = m.simulated.l2_misses = 0;
-	assert_near(check(m, "slow-arithmetic").shares.memory, 0);
-	m.simulated.read_misses = m.simulated.l2_misses = 2.5e8;
-	check(m, "bandwidth");
-}
-
 TEST(samples_are_no_proof_beside_misses_that_could_be_a_chain)
 {
 	struct measurement m = estimated(0.3, 8e6, 0.1);
@@ -307,9 +284,6 @@ TEST(samples_are_no_proof_beside_misses_that_could_be_a_chain)
 	m.simulated.unforeseen = 4e6;
 	check(m, "few-stalls");
 	m.simulated.unforeseen = 8e6;
-	check(m, "chained-misses");
-	m.simulated.stall = NAN;
-	m.simulated.arithmetic = 0.9;
 	check(m, "chained-misses");
 	/* So many must overlap each other. */
 	m.simulated.read_misses = m.simulated.l2_misses = m.simulated.unforeseen = 2e7;
@@ -330,14 +304,6 @@ TEST(few_misses_without_an_ipc_are_a_guess)
 	m.simulated.ceiling = 0.1;
 	assert_false(check(m, "few-misses-alone").confident);
 	assert_true(isnan(check(m, "few-misses-alone").ipc));
-}
-
-TEST(totals_settle_only_what_a_time_limit_cannot_feign)
-{
-	assert_true(settled(estimated(1.2, 1e4, NAN)));
-	assert_true(settled(estimated(0.1, 2.5e8, NAN)));
-	assert_false(settled(estimated(0.3, 1e4, NAN)));
-	assert_false(settled(estimated(1.2, 2e7, NAN)));
 }
 
 TEST(threads_that_write_may_contend)
@@ -547,10 +513,8 @@ int main(int argc, char **argv)
 		cmocka_unit_test(few_misses_are_a_ceiling_with_no_calibration),
 		cmocka_unit_test(stalls_in_the_back_end_bound_those_on_memory),
 		cmocka_unit_test(stalls_that_were_seen_beat_those_that_could_be),
-		cmocka_unit_test(samples_at_divisions_decide_where_the_traffic_does_not),
 		cmocka_unit_test(samples_are_no_proof_beside_misses_that_could_be_a_chain),
 		cmocka_unit_test(few_misses_without_an_ipc_are_a_guess),
-		cmocka_unit_test(totals_settle_only_what_a_time_limit_cannot_feign),
 		cmocka_unit_test(threads_that_write_may_contend),
 		cmocka_unit_test(being_queued_is_not_waiting),
 		cmocka_unit_test(a_short_command_is_all_start_up),

@@ -23,6 +23,6 @@ accuracy: all $(O)/tests/known-workload ## Score ascon-prof's verdict on known w
 	$(Q)scripts/setup stat accuracy
 	$(Q)PATH=$(abspath $(O))/bin:$(abspath $(O))/tests:$$PATH tests/stat/accuracy
 
-test-thumb: ## Test --estimate on Thumb code, with valgrind on the armhf board (minutes)
+test-thumb: ## Test --estimate on Thumb and arm64 code, with valgrind on the board (minutes)
 	$(Q)scripts/setup all
 	$(Q)tests/run tests/stat/slow/thumb.bats

@@ -3,6 +3,7 @@
 #
 # "make test-thumb": --estimate with the real perf and valgrind on Thumb code, whose addresses
 # callgrind gives with bit 0 set and perf without. thumb.sh makes the measurements.
+# Our simulator runs on arm64 too.
 
 load ../../helpers
 load ../common
@@ -11,15 +12,18 @@ load ../common
 CHASE=3500000
 
 setup_file() {
-	local valgrind
+	local arch dir
 
-	valgrind=$("$BATS_TEST_DIRNAME/fetch-valgrind")
-	"$ROOT/scripts/board/run" --arch armhf --no-pmu --no-fpga --copy "$valgrind" \
-		--copy "$BATS_TEST_DIRNAME/thumb.sh" --out "$BATS_FILE_TMPDIR/out" -- sh thumb.sh
+	for arch in armhf arm64; do
+		dir=$BATS_FILE_TMPDIR/$arch
+		"$BATS_TEST_DIRNAME/fetch-valgrind" $arch "$dir"
+		"$ROOT/scripts/board/run" --arch $arch --no-pmu --no-fpga --copy "$dir/usr" \
+			--copy "$BATS_TEST_DIRNAME/thumb.sh" --out "$dir/out" -- sh thumb.sh $arch
+	done
 }
 
 setup() {
-	cd "$BATS_FILE_TMPDIR/out" || return
+	cd "$BATS_FILE_TMPDIR/armhf/out" || return
 }
 
 # is_thumb PROGRAM FUNCTION: Arm's ELF gives a Thumb function an odd address.
@@ -34,10 +38,11 @@ is_thumb() {
 }
 
 # Given 50 samples, which take 25 ms, the estimate is given up as other-code unless 70% of them are
-# at instructions that callgrind ran. Stalls cannot be checked: on the board, nearly all of a loop's
+# at instructions that our simulator ran. Stalls cannot be checked: on the board, nearly all of a loop's
 # samples fall on its first instruction.
-@test "the samples are at the instructions that callgrind ran" {
+@test "the samples are at the instructions that our simulator ran" {
 	contains "$(<stat.log)" "finding the instructions that miss"
+	[[ $(<stat.log) != *callgrind* ]]
 	holds '.time.user > 0.1 and .estimate_failure == null' stat.json
 }
 
@@ -45,6 +50,14 @@ is_thumb() {
 @test "a chase is memory-bound, with the known number of instructions" {
 	holds ".verdict == \"memory-bound\" and .ipc_source == \"estimated\" and
 		.instructions > 2 * $CHASE and .instructions < 2 * $CHASE + 2e6" stat.json
+}
+
+# Here a step has three instructions.
+@test "so it is on arm64" {
+	cd ../../arm64/out
+	[[ $(<stat.log) != *callgrind* ]]
+	holds '.verdict == "memory-bound" and .estimate_failure == null and
+		.instructions > 3e6 and .instructions < 5e6' stat.json
 }
 
 @test "hot gives the function its verdict, its one call and its instructions" {

@@ -1,15 +1,15 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #
-# On the armhf board: save each answer in out/, for thumb.bats to check.
+# On the board: save each answer in out/, for thumb.bats to check.
 set -eu
 
 cp -R usr /
 cp "$(command -v known-workload)" "$(command -v ascon-prof)" out
 
-# Cachegrind's totals would settle one process. Two take callgrind's pass.
 chase='known-workload chase 2048 0.5'
 ascon-prof stat --json --estimate -- sh -c "$chase; $chase" >out/stat.json 2>out/stat.log ||
 	{ cat out/stat.log >&2 && exit 1; }
 
-ascon-prof hot --json --estimate --frequency 1999 -- known-workload chase 2048 0.5 >out/hot.json
+[ "$1" != armhf ] ||
+	ascon-prof hot --json --estimate --frequency 1999 -- known-workload chase 2048 0.5 >out/hot.json

@@ -45,7 +45,7 @@ static void print_help(void)
 	       "%s"
 	       "  --repeat N           run a command N times, so that 'ascon-prof compare' can tell a\n"
 	       "                       change from noise; 10 is a good number\n"
-	       "  --estimate           run it up to five more times, mostly under valgrind, for the\n"
+	       "  --estimate           run it up to three more times, under valgrind, for the\n"
 	       "                       instructions and cache misses that no PMU counts here\n"
 	       "  --time-limit SECONDS the most to spend on those runs (default %d)\n"
 	       "  --json               print the result as JSON, and a command's output on standard\n"

@@ -3,8 +3,8 @@
 #include "base/memory.h"
 #include "collect/calls.h"
 #include "collect/dispatch.h"
-#include "collect/slow_arithmetic.h"
 #include "collect/symbols.h"
+#include "collect/x87.h"
 #include "model/call_graph.h"
 
 static const struct place *place_in(struct profile *profile, uint32_t object, uint64_t address)

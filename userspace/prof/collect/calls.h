@@ -3,7 +3,7 @@
 #ifndef PROF_COLLECT_CALLS_H
 #define PROF_COLLECT_CALLS_H
 
-#include "collect/callgrind.h"
+#include "collect/simulation.h"
 #include "model/profile.h"
 
 /* Add the calls of the last pass, @weight times over. */

@@ -6,16 +6,19 @@
 #include "collect/calls.h"
 #include "collect/estimate.h"
 #include "collect/hidden_code.h"
+#include "collect/objects.h"
 #include "collect/perf_record.h"
-#include "collect/slow_arithmetic.h"
+#include "collect/simulator.h"
 #include "collect/step.h"
+#include "collect/x87.h"
 #include "model/phases.h"
 #include "model/thresholds.h"
 #include "model/verdict.h"
 
-/* Over the user time: about the median of make accuracy, and all the passes at an IPC of 4. */
-#define MEDIAN_SLOWDOWN 20
-#define MOST_SLOWDOWN	250
+/* Over the user time: about the median of make accuracy, and its worst with room to spare. */
+#define MEDIAN_SLOWDOWN	   10
+#define MOST_SLOWDOWN	   60
+#define CALLGRIND_SLOWDOWN 4 /* over our simulator */
 
 void estimate_prepare(struct estimate *estimate, const struct workload *workload)
 {
@@ -28,15 +31,6 @@ void estimate_prepare(struct estimate *estimate, const struct workload *workload
 static void give_up(struct measurement *m, enum estimate_cause cause, double first, double second)
 {
 	m->simulated.failure = (struct estimate_failure){ cause, { first, second } };
-}
-
-static bool run_pass(struct simulation *simulation, enum pass pass, const struct args *command,
-		     struct measurement *m)
-{
-	if (simulate(simulation, pass, command))
-		return true;
-	m->simulated.failure = simulation->failure;
-	return false;
 }
 
 /* Counters, where there are any, are the better source. */
@@ -62,15 +56,18 @@ static void estimate_hash(struct simulation *simulation, const struct workload *
 		give_up(m, ESTIMATE_KERNEL_HASH, 0, 0);
 		return;
 	}
+	simulation->simulator = find_simulator();
 	for (int i = 0; i < 2; i++) {
 		struct args command = { 0 };
 		bool done;
 
 		workload_args(workload, 1 + i * more, &command);
-		done = run_pass(simulation, PASS_COUNT, &command, m);
+		done = simulate(simulation, PASS_COUNT, &command);
 		args_free(&command);
-		if (!done)
+		if (!done) {
+			m->simulated.failure = simulation->failure;
 			return;
+		}
 		instructions[i] = simulation->instructions;
 	}
 	take_instructions(m, (instructions[1] - instructions[0]) / (double)more * m->messages);
@@ -99,14 +96,28 @@ static bool worth_simulating(struct measurement *m)
 	return !m->simulated.failure.cause;
 }
 
-static void announce(const struct measurement *m)
+/* After the native run, which shows what code there is. */
+static void choose_tool(struct simulation *simulation)
+{
+	const char *why_not = "is not installed (see Documentation/install.md)";
+
+	if (objects_are_native())
+		simulation->simulator = find_simulator();
+	else
+		why_not = "runs only code of ascon-prof's own instruction set";
+	if (!simulation->simulator)
+		report_step((struct step){ STEP_NO_SIMULATOR, .name = why_not });
+}
+
+static void announce(const struct simulation *simulation, const struct measurement *m)
 {
 	/* On a busy machine valgrind will be queued as the command was. */
 	double load = fmax(1, (m->wall - fmax(m->blocked, 0)) / m->cpu);
+	double work = user_seconds(m) * (simulation->simulator ? 1 : CALLGRIND_SLOWDOWN);
 
 	report_step((struct step){ STEP_STARTING_ESTIMATE,
-				   .seconds = load * (1 + MEDIAN_SLOWDOWN * user_seconds(m)),
-				   .most_seconds = load * (2 + MOST_SLOWDOWN * user_seconds(m)) });
+				   .seconds = load * (1 + MEDIAN_SLOWDOWN * work),
+				   .most_seconds = load * (2 + MOST_SLOWDOWN * work) });
 }
 
 /* Hits in L2 can be the limit only where IPC is as low as a chase's there. */
@@ -143,8 +154,8 @@ static void find_stalls(struct simulation *simulation, const struct args *comman
 {
 	mark_x87_functions(&simulation->sites);
 	take_stalls(&simulation->sites, m);
-	/* With misses of L1, the prefetcher's pass has been run. */
-	if (simulation->sites.total[SITE_L1_MISSES] || stalls_are_settled(&simulation->sites, m))
+	/* Our simulator has L1 and a prefetcher. Callgrind takes another pass for them. */
+	if (simulation->simulator || stalls_are_settled(&simulation->sites, m))
 		return;
 	if (simulate(simulation, PASS_PREFETCH, command)) {
 		take_stalls(&simulation->sites, m);
@@ -155,110 +166,44 @@ static void find_stalls(struct simulation *simulation, const struct args *comman
 	m->simulated.doubtful_stall = NAN;
 }
 
-static void take_totals(const double total[SITE_COUNTS], struct measurement *m)
+static void take_totals(struct sites *sites, struct measurement *m)
 {
-	take_instructions(m, total[SITE_EXECUTED]);
-	m->simulated.read_misses = total[SITE_READ_MISSES];
-	m->simulated.write_misses = total[SITE_WRITE_MISSES];
-	m->simulated.l2_misses = total[SITE_L2_MISSES];
-	m->simulated.writes = total[SITE_WRITES];
+	take_instructions(m, sites->total[SITE_EXECUTED]);
+	m->simulated.read_misses = sites->total[SITE_READ_MISSES];
+	m->simulated.write_misses = sites->total[SITE_WRITE_MISSES];
+	m->simulated.l2_misses = sites->total[SITE_L2_MISSES];
+	m->simulated.writes = sites_cached_writes(sites, m->calibration);
 }
 
-/* What the first pass's totals would make of @m. */
-static struct facts facts_by_totals(const struct simulation *simulation,
-				    const struct measurement *m)
+/* What the totals would make of @m. */
+static struct facts facts_by_totals(struct sites *sites, const struct measurement *m)
 {
 	struct measurement trial = *m;
 	struct facts f;
 
-	take_totals(simulation->totals, &trial);
+	take_totals(sites, &trial);
 	derive_facts(&trial, &f);
 	return f;
-}
-
-/* Whether one function leaves too little of the time for a second phase. */
-static bool is_one_function(const struct profile *profile)
-{
-	for (size_t i = 0; i < profile->function_count; i++)
-		if (profile->functions[i].own.samples >
-		    (1 - PHASE_SHARE) * (double)profile->samples)
-			return true;
-	return false;
-}
-
-/* It takes the functions' own misses to find phases. */
-static bool may_have_phases(const struct profile *profile, const struct facts *f)
-{
-	return !is_one_function(profile) && f->ceiling >= PHASE_SHARE &&
-	       f->bandwidth <= 1 - PHASE_SHARE;
-}
-
-/* Totals do not show that a command has skipped what it had already done, or done other work. */
-static bool does_the_same_again(struct estimate *estimate, const struct args *command, double user)
-{
-	struct simulation *simulation = &estimate->simulation;
-	struct sites again = { 0 };
-	double unrepeated;
-
-	estimate->ran_again = true;
-	if (!takes_as_long_again(simulation, command, &estimate->sampler, user))
-		return false;
-	read_flat_sites(&estimate->profile, &again);
-	unrepeated = sites_unrepeated(&simulation->sites, &again);
-	sites_free(&again);
-	return unrepeated <= OTHER_CODE;
 }
 
 /*
  * Valgrind ran less of a time-limited command, and other instructions in place of hidden ones. Its
  * misses for each instruction, at the highest IPC, are still likely to be more than there were.
  */
-static void bound_misses(const struct simulation *simulation, struct measurement *m)
+static void bound_misses(struct sites *sites, struct measurement *m)
 {
-	const double *sites = simulation->sites.total;
-	struct facts f = facts_by_totals(simulation, m);
-	/* Misses of L1 are known if the prefetcher's pass has run, as it has for a slow loop. */
-	double in_l2 = f.ipc * sites[SITE_L1_MISSES] / fmax(sites[SITE_EXECUTED], 1) *
+	struct facts f = facts_by_totals(sites, m);
+	double in_l2 = f.ipc * sites->total[SITE_L1_MISSES] / fmax(sites->total[SITE_EXECUTED], 1) *
 		       m->calibration->l2_latency_ns * 1e-9 * m->calibration->clock_hz;
 
+	/* Callgrind's first pass knows nothing of L1. */
+	if (m->ipc_source != IPC_NONE || !sites->total[SITE_L1_MISSES])
+		return;
 	/* Threads that run together may be fighting over lines, which the simulation cannot show. */
-	if (m->ipc_source != IPC_NONE || m->cpu > (1 + NEAR_THRESHOLD) * m->wall)
+	if (m->cpu > (1 + NEAR_THRESHOLD) * m->wall)
 		return;
 	m->simulated.ceiling =
 		(f.ceiling + in_l2) * fmax(1, highest_estimated_ipc(m->calibration) / f.ipc);
-}
-
-/* Take the first pass's totals into @m, if they are all that the verdict needs. */
-static bool settle_by_totals(struct estimate *estimate, const struct args *command,
-			     struct measurement *m)
-{
-	struct simulation *simulation = &estimate->simulation;
-	double hidden = hidden_share(&simulation->sites);
-	struct measurement trial = *m;
-	struct verdict v;
-
-	if (simulation->others > NOTABLE_SHARE ||
-	    simulation->sites.before_exec > NOTABLE_SHARE * simulation->sites.total[SITE_SAMPLES] ||
-	    (hidden > HIDDEN_CODE && m->ipc_source))
-		return false;
-	if (hidden > HIDDEN_CODE) {
-		give_up(&trial, ESTIMATE_OTHER_CODE, hidden, 0);
-		/* Short of this, another pass may yet give an IPC. */
-		if (hidden > OTHER_CODE || facts_by_totals(simulation, m).implausible)
-			bound_misses(simulation, &trial);
-	}
-	take_totals(simulation->totals, &trial);
-	judge(&trial, &v);
-	/* Misses that may have been counted twice are a ceiling, but no floor. */
-	if (v.bound == MEMORY_BOUND && !has_exact_totals(simulation))
-		return false;
-	if (!totals_settle(&trial, &v, simulation->totals[SITE_EXECUTED]) ||
-	    (!trial.simulated.failure.cause && may_have_phases(&estimate->profile, &v.facts)))
-		return false;
-	if (!does_the_same_again(estimate, command, user_seconds(m)))
-		return false;
-	*m = trial;
-	return true;
 }
 
 static bool is_sampled(const struct sites *sites)
@@ -266,83 +211,26 @@ static bool is_sampled(const struct sites *sites)
 	return sites->total[SITE_SAMPLES] >= fmax(STALL_SAMPLES, NEARLY_ALL * sites_samples(sites));
 }
 
-/* Whether the last pass ran as many instructions as the totals have. */
-static bool matches_totals(const struct simulation *simulation, double tolerance)
+/* The share of the samples in code that valgrind did not run as it ran natively, if that matters. */
+static double other_code(struct sites *sites, const struct measurement *m)
 {
-	double all = simulation->totals[SITE_EXECUTED] / (1 - simulation->others);
+	double hidden = hidden_share(sites), share = fmax(hidden, sites_unsimulated(sites));
 
-	return fabs(all / simulation->instructions - 1) <= tolerance;
+	if (sites->total[SITE_SAMPLES] < STALL_SAMPLES)
+		return 0;
+	if (share > OTHER_CODE || (hidden > HIDDEN_CODE && facts_by_totals(sites, m).implausible))
+		return share;
+	return 0;
 }
 
-/* Where the samples are at divisions, no miss needs to be placed. Take @trial that far. */
-static bool looks_like_arithmetic(const struct estimate *estimate, struct measurement *trial)
+static void take_other_code(struct sites *sites, double share, struct measurement *m)
 {
-	const struct simulation *simulation = &estimate->simulation;
-	struct verdict v;
-
-	take_totals(simulation->totals, trial);
-	trial->simulated.arithmetic = slow_arithmetic_share(&simulation->sites);
-	trial->simulated.unforeseen = 0;
-	judge(trial, &v);
-	return v.rule == RULE_SLOW_ARITHMETIC && has_exact_totals(simulation) &&
-	       is_sampled(&simulation->sites) && !may_have_phases(&estimate->profile, &v.facts);
-}
-
-/* A second pass finds whether those misses could hide behind them, and that the work is fixed. */
-static bool settle_by_arithmetic(struct estimate *estimate, const struct args *command,
-				 struct measurement *m)
-{
-	struct simulation *simulation = &estimate->simulation;
-	struct measurement trial = *m;
-
-	if (estimate->ran_again || !looks_like_arithmetic(estimate, &trial) ||
-	    !simulate(simulation, PASS_BLOCKS, command) ||
-	    !matches_totals(simulation, REPEATS_EXACTLY) ||
-	    !does_the_same_again(estimate, command, user_seconds(m)))
-		return false;
-	trial.simulated.unforeseen = scattered_misses(simulation);
-	*m = trial;
-	return true;
-}
-
-/*
- * A slow loop may be waiting for L2, or hide a stream behind its arithmetic, so it nearly always
- * takes the prefetcher's pass. What is slower still has stalls that are certain without it, unless
- * hardly anything misses L2.
- */
-static bool is_slow_loop(const struct simulation *simulation, const struct measurement *m)
-{
-	struct facts f = facts_by_totals(simulation, m);
-
-	return has_exact_totals(simulation) && is_sampled(&simulation->sites) &&
-	       f.ipc_ratio < VERY_LOW_IPC && (f.ipc >= SLOW_LOOP_IPC || f.ceiling < UNDER_HALF);
-}
-
-/* After the prefetcher's pass, the totals often leave only one place for the other misses. */
-static bool place_by_totals(struct simulation *simulation, const struct measurement *m)
-{
-	return matches_totals(simulation, REPEATS_TO) &&
-	       sites_share_out(&simulation->sites, simulation->totals, m->calibration,
-			       user_seconds(m));
-}
-
-static bool find_misses(struct simulation *simulation, const struct args *command,
-			struct measurement *m)
-{
-	enum pass first = is_slow_loop(simulation, m) ? PASS_PREFETCH : PASS_TRAFFIC;
-
-	if (!run_pass(simulation, first, command, m))
-		return false;
-	if (!work_repeats(simulation, command->v, m->cpu, m->wall)) {
-		m->simulated.failure = simulation->failure;
-		if (simulation->failure.cause == ESTIMATE_VARIES &&
-		    is_sampled(&simulation->sites) &&
-		    sites_unsimulated(&simulation->sites) <= NOTABLE_SHARE)
-			bound_misses(simulation, m);
-		return false;
-	}
-	return first == PASS_TRAFFIC || place_by_totals(simulation, m) ||
-	       run_pass(simulation, PASS_TRAFFIC, command, m);
+	give_up(m, ESTIMATE_OTHER_CODE, share, 0);
+	if (hidden_share(sites) > HIDDEN_CODE)
+		bound_misses(sites, m);
+	/* It still has to move the same data: only a PMU knows better. */
+	if (m->ipc_source == IPC_NONE)
+		take_totals(sites, m);
 }
 
 static void estimate_command(struct estimate *estimate, const struct args *command,
@@ -350,33 +238,45 @@ static void estimate_command(struct estimate *estimate, const struct args *comma
 {
 	struct simulation *simulation = &estimate->simulation;
 	struct sites *sites = &simulation->sites;
+	double other;
 
 	if (!worth_simulating(m))
 		return;
-	announce(m);
 	read_flat_samples(&estimate->profile, sites);
-	if (!run_pass(simulation, PASS_TOTALS, command, m))
-		return;
-	if (!counts_are_whole(simulation)) {
+	choose_tool(simulation);
+	announce(simulation, m);
+	if (!simulate(simulation, PASS_TRAFFIC, command) || !counts_are_whole(simulation)) {
 		m->simulated.failure = simulation->failure;
 		return;
 	}
-	if (settle_by_totals(estimate, command, m) || settle_by_arithmetic(estimate, command, m) ||
-	    !find_misses(simulation, command, m))
+	other = other_code(sites, m);
+	if (other) {
+		take_other_code(sites, other, m);
 		return;
-	if (sites->total[SITE_SAMPLES] >= STALL_SAMPLES && sites_unsimulated(sites) > OTHER_CODE) {
-		give_up(m, ESTIMATE_OTHER_CODE, sites_unsimulated(sites), 0);
-		if (hidden_share(sites) > HIDDEN_CODE)
-			bound_misses(simulation, m);
-		/* Other code still has to move the same data: only a PMU knows better. */
-		if (m->ipc_source != IPC_NONE)
-			return;
 	}
-
-	take_totals(sites->total, m);
-	m->simulated.writes = sites_cached_writes(sites, m->calibration);
+	if (!work_repeats(simulation, command->v, m->cpu, m->wall)) {
+		m->simulated.failure = simulation->failure;
+		if (simulation->failure.cause == ESTIMATE_VARIES && is_sampled(sites) &&
+		    sites_unsimulated(sites) <= NOTABLE_SHARE)
+			bound_misses(sites, m);
+		return;
+	}
+	take_totals(sites, m);
 	if (is_sampled(sites) && verdict_needs_stalls(m))
 		find_stalls(simulation, command, m);
+}
+
+/* To judge the functions reads the debug information of every library that ran. Is it worth that? */
+static bool may_have_phases(const struct profile *profile, const struct measurement *m)
+{
+	struct facts f;
+
+	for (size_t i = 0; i < profile->function_count; i++)
+		if (profile->functions[i].own.samples >
+		    (1 - PHASE_SHARE) * (double)profile->samples)
+			return false;
+	derive_facts(m, &f);
+	return f.ceiling >= PHASE_SHARE;
 }
 
 void estimate_finish(struct estimate *estimate, const struct workload *workload,
@@ -393,8 +293,7 @@ void estimate_finish(struct estimate *estimate, const struct workload *workload,
 		workload_args(workload, 0, &command);
 		estimate_command(estimate, &command, m);
 		if (estimate->profile.samples && !m->simulated.failure.cause) {
-			/* This reads the debug information of every library that ran. */
-			if (!is_one_function(&estimate->profile))
+			if (may_have_phases(&estimate->profile, m))
 				add_simulated(simulation, 1, &estimate->profile);
 			phases_from_functions(m, &estimate->profile);
 		}

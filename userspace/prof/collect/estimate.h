@@ -4,7 +4,7 @@
 #define PROF_COLLECT_ESTIMATE_H
 
 #include "base/args.h"
-#include "collect/callgrind.h"
+#include "collect/simulation.h"
 #include "collect/workload.h"
 #include "model/profile.h"
 
@@ -13,7 +13,6 @@ struct estimate {
 	struct args sampler; /* a perf to attach to the native run, unless empty */
 	struct profile profile; /* of its samples */
 	struct simulation simulation;
-	bool ran_again; /* without valgrind, which is done only once */
 };
 
 /* Before the native run. Dies without valgrind. */

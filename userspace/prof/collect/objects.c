@@ -252,12 +252,27 @@ struct object *object_by_number(uint32_t number)
 	return objects[number];
 }
 
-const struct object *object_first_at_path(const struct object *object)
+struct object *object_first_copy(struct object *object)
 {
-	for (uint32_t i = 0; object->elf && i < object->number; i++)
-		if (objects[i]->elf && !strcmp(objects[i]->path, object->path))
+	const void *id, *other;
+	ssize_t size = object->elf ? dwelf_elf_gnu_build_id(object->elf, &id) : 0;
+
+	for (uint32_t i = 0; size > 0 && i < object->number; i++)
+		if (objects[i]->elf && !strcmp(objects[i]->path, object->path) &&
+		    dwelf_elf_gnu_build_id(objects[i]->elf, &other) == size &&
+		    !memcmp(id, other, size))
 			return objects[i];
 	return object;
+}
+
+bool objects_are_native(void)
+{
+	unsigned int ours = object_machine(object_at_path("/proc/self/exe"));
+
+	for (size_t i = 0; i < object_count; i++)
+		if (objects[i]->elf && object_machine(objects[i]) != ours)
+			return false;
+	return true;
 }
 
 uint64_t object_address(const struct object *object, uint64_t offset)

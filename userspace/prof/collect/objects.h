@@ -38,8 +38,10 @@ struct object *object_at_path(const char *path);
 /* Something that is not a file, such as the kernel. */
 struct object *object_named(const char *name, enum object_kind kind);
 struct object *object_by_number(uint32_t number);
-/* The first ELF file that we saw under this one's name, which may be itself. */
-const struct object *object_first_at_path(const struct object *object);
+/* The first file that we saw with this one's name and build ID, which may be itself. */
+struct object *object_first_copy(struct object *object);
+/* Whether all that we have seen is of our own instruction set, and none is, say, of 32-bit x86. */
+bool objects_are_native(void);
 
 /* Its instruction set, as ELF numbers them, or EM_NONE. */
 unsigned int object_machine(const struct object *object);

@@ -187,22 +187,11 @@ void add_flat_sampler(struct args *args, struct profile *profile)
 	free(path);
 }
 
-static void read_flat(struct profile *profile, struct sites *sites, bool repeated)
+void read_flat_samples(struct profile *profile, struct sites *sites)
 {
 	char *path = scratch_path(FLAT_FILE);
 
-	read_samples(&(struct recording){ .time_path = path, .repeated = repeated }, profile,
-		     sites);
+	read_samples(&(struct recording){ .time_path = path }, profile, sites);
 	unlink(path);
 	free(path);
-}
-
-void read_flat_samples(struct profile *profile, struct sites *sites)
-{
-	read_flat(profile, sites, false);
-}
-
-void read_flat_sites(struct profile *profile, struct sites *sites)
-{
-	read_flat(profile, sites, true);
 }

@@ -24,7 +24,5 @@ void record_profile(const struct workload *workload, const struct sampling *samp
  */
 void add_flat_sampler(struct args *args, struct profile *profile);
 void read_flat_samples(struct profile *profile, struct sites *sites);
-/* After another run with the same sampler: its sites alone. */
-void read_flat_sites(struct profile *profile, struct sites *sites);
 
 #endif /* PROF_COLLECT_PERF_RECORD_H */

@@ -91,11 +91,10 @@ static void add_time_sample(struct reader *reader, const struct perf_record *rec
 		report_step((struct step){ STEP_UNWINDING, .done = profile->samples });
 }
 
-static void add_site(struct reader *reader, const struct perf_record *record, bool repeated)
+static void add_site(struct reader *reader, const struct perf_record *record)
 {
 	struct code_address code = sample_address(&reader->processes, record);
-	/* A command may build or copy its program anew each time. */
-	const struct object *object = repeated ? object_first_at_path(code.object) : code.object;
+	const struct object *object = code.object;
 
 	if (object->elf && object->path[0] == '/')
 		sites_add(reader->sites,
@@ -172,9 +171,7 @@ void read_samples(const struct recording *recording, struct profile *profile, st
 		reader->before_exec &= record.kind != RECORD_EXEC;
 		if (sites && record.kind == RECORD_SAMPLE && !record.sample.in_kernel &&
 		    event_of(profile, &record.sample) == EVENT_CYCLES)
-			add_site(reader, &record, recording->repeated);
-		if (recording->repeated)
-			continue;
+			add_site(reader, &record);
 		if (record.kind == RECORD_SAMPLE)
 			add_sample(reader, &record);
 		else if (record.kind == RECORD_RUN || record.kind == RECORD_PREEMPT ||
@@ -188,8 +185,7 @@ void read_samples(const struct recording *recording, struct profile *profile, st
 		if (profile->caveats.full_at)
 			end = record.time;
 	}
-	if (!recording->repeated)
-		timeline_finish(&reader->timeline, end);
+	timeline_finish(&reader->timeline, end);
 	if (sites) {
 		sites->before_exec = (double)reader->processes.before_exec;
 		sites->forks = reader->processes.forks;

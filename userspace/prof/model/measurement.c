@@ -35,7 +35,6 @@ void measurement_init(struct measurement *m, enum subject subject)
 			       .writes = NAN,
 			       .stall = NAN,
 			       .doubtful_stall = NAN,
-			       .arithmetic = NAN,
 			       .ceiling = NAN },
 	};
 	for (int id = 0; id < PMU_EVENTS; id++)

@@ -83,7 +83,6 @@ struct measurement {
 		double writes; /* that stay in the cache */
 		/* Shares of the native samples: stalled on a miss, and besides, perhaps so. */
 		double stall, doubtful_stall;
-		double arithmetic; /* or else, at divisions and the like, if that is most of them */
 		double ceiling; /* on the misses' share of the time, if the estimate was given up */
 		struct estimate_failure failure; /* of the estimate as a whole */
 		struct estimate_failure stall_failure; /* of the search for stalls alone */

@@ -4,12 +4,9 @@
 #define PROF_MODEL_PASS_H
 
 enum pass {
-	PASS_NATIVE, /* no valgrind: only where, and for how long, another run goes */
-	PASS_TOTALS, /* by cachegrind, which is three times as fast, and knows no addresses */
-	PASS_BLOCKS, /* the same with long lines, to tell streams from scattered misses */
 	PASS_COUNT, /* instructions alone, into no site: to compare with another pass */
 	PASS_CALLS, /* the instructions of each site */
-	PASS_TRAFFIC, /* and the misses of L2 and of the last level */
+	PASS_TRAFFIC, /* and the misses of L2 and of the last level; by our simulator, the next too */
 	PASS_PREFETCH, /* or those of L1, and of L2 behind a prefetcher */
 };
 

@@ -15,8 +15,6 @@
 /* How far a miss can cost more than it did in the calibration: TLB misses, a busy machine. */
 #define LATENCY_SLACK	3
 #define BANDWIDTH_SLACK 2
-/* Two runs' samples seldom fall on the same instructions. This is about a short loop. */
-#define NEAR_BYTES 64
 
 static int by_place(const void *first, const void *second)
 {
@@ -70,73 +68,6 @@ double sites_unsimulated(struct sites *sites)
 		if (!sites->site[i].count[SITE_EXECUTED])
 			samples += sites->site[i].count[SITE_SAMPLES];
 	return samples / sites_samples(sites);
-}
-
-double sites_unrepeated(struct sites *sites, struct sites *again)
-{
-	double samples = 0;
-	size_t next = 0;
-
-	merge_duplicates(sites);
-	merge_duplicates(again);
-	for (size_t i = 0; i < sites->count; i++) {
-		struct site from = sites->site[i], to = from;
-
-		from.address -= from.address < NEAR_BYTES ? from.address : NEAR_BYTES;
-		to.address += NEAR_BYTES;
-		while (next < again->count && by_place(&again->site[next], &from) < 0)
-			next++;
-		if (next == again->count || by_place(&again->site[next], &to) > 0)
-			samples += from.count[SITE_SAMPLES];
-	}
-	return samples ? samples / sites_samples(sites) : 0;
-}
-
-/* The most of @outer misses that can go to the wrong site, if the @largest has that many of @all. */
-static double misplaced(double outer, double all, double largest)
-{
-	return fmin(fmin(outer, fabs(all - outer)), fmax(all, outer) - largest);
-}
-
-static double l1_read_misses(const double count[SITE_COUNTS])
-{
-	return count[SITE_L1_MISSES] - count[SITE_L1_WRITE_MISSES];
-}
-
-bool sites_share_out(struct sites *sites, const double totals[SITE_COUNTS],
-		     const struct calibration *machine, double seconds)
-{
-	double reads = l1_read_misses(sites->total), writes = sites->total[SITE_L1_WRITE_MISSES];
-	double l2_reads = totals[SITE_L2_MISSES] - totals[SITE_L2_WRITE_MISSES];
-	double most_reads = 0, most_writes = 0, in_l2, in_last;
-
-	merge_duplicates(sites);
-	for (size_t i = 0; i < sites->count; i++) {
-		most_reads = fmax(most_reads, l1_read_misses(sites->site[i].count));
-		most_writes = fmax(most_writes, sites->site[i].count[SITE_L1_WRITE_MISSES]);
-	}
-	in_l2 = misplaced(l2_reads, reads, most_reads) +
-		misplaced(totals[SITE_L2_WRITE_MISSES], writes, most_writes);
-	in_last = misplaced(totals[SITE_READ_MISSES], reads, most_reads) +
-		  misplaced(totals[SITE_WRITE_MISSES], writes, most_writes);
-	if (fmax(in_l2, in_last) * machine->latency_ns * 1e-9 > ONE_POINT * seconds)
-		return false;
-
-	for (size_t i = 0; i < sites->count; i++) {
-		double *count = sites->site[i].count;
-		double of_reads = l1_read_misses(count) / fmax(reads, 1);
-		double of_writes = count[SITE_L1_WRITE_MISSES] / fmax(writes, 1);
-
-		count[SITE_L2_WRITE_MISSES] = of_writes * totals[SITE_L2_WRITE_MISSES];
-		count[SITE_L2_MISSES] = of_reads * l2_reads + count[SITE_L2_WRITE_MISSES];
-		count[SITE_READ_MISSES] = of_reads * totals[SITE_READ_MISSES];
-		count[SITE_WRITE_MISSES] = of_writes * totals[SITE_WRITE_MISSES];
-	}
-	sites->total[SITE_L2_WRITE_MISSES] = totals[SITE_L2_WRITE_MISSES];
-	sites->total[SITE_L2_MISSES] = totals[SITE_L2_MISSES];
-	sites->total[SITE_READ_MISSES] = totals[SITE_READ_MISSES];
-	sites->total[SITE_WRITE_MISSES] = totals[SITE_WRITE_MISSES];
-	return true;
 }
 
 double sites_cached_writes(struct sites *sites, const struct calibration *machine)

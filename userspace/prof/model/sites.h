@@ -15,9 +15,7 @@ enum site_count {
 	SITE_READS,
 	SITE_WRITES,
 	SITE_L1_MISSES,
-	SITE_L1_WRITE_MISSES, /* a part of those */
 	SITE_L2_MISSES,
-	SITE_L2_WRITE_MISSES, /* likewise */
 	SITE_UNFORESEEN, /* misses of L2 that a prefetcher does not prevent */
 	SITE_READ_MISSES, /* of the last level */
 	SITE_WRITE_MISSES,
@@ -54,17 +52,6 @@ double sites_samples(const struct sites *sites);
 
 /* The share of the samples in code that the simulation never ran. */
 double sites_unsimulated(struct sites *sites);
-
-/* The share of the samples with none of another run's, @again, near them. */
-double sites_unrepeated(struct sites *sites, struct sites *again);
-
-/*
- * Where only L1's misses are known by site, share out the outer levels' @totals in proportion.
- * That is exact if all of those misses go further, or none, or one site has them all. Returns
- * false, and changes nothing, if enough could be misplaced to matter in @seconds of user time.
- */
-bool sites_share_out(struct sites *sites, const double totals[SITE_COUNTS],
-		     const struct calibration *machine, double seconds);
 
 /* Writes by instructions that seldom miss: those that can be to lines that threads share. */
 double sites_cached_writes(struct sites *sites, const struct calibration *machine);

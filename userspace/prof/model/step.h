@@ -15,6 +15,7 @@ enum step_kind {
 	STEP_CALIBRATING_MEMORY,
 	STEP_READING_SYMBOLS, /* of the file @name */
 	STEP_UNWINDING, /* @done stacks */
+	STEP_NO_SIMULATOR, /* as it @name: "is not installed" */
 	STEP_STARTING_ESTIMATE, /* which should take @seconds, and may take @most_seconds */
 	STEP_STARTING_PASS, /* @pass, with @seconds of the time limit left */
 	STEP_PASS, /* @pass, after @seconds in all passes */

@@ -55,11 +55,10 @@
 #define REPEATS_TO	 0.02 /* fixed work gives the same count of instructions to within this */
 #define REPEATS_CLOSELY	 0.002 /* what is asked of a run that valgrind hardly slowed */
 #define REPEATS_EXACTLY	 1e-4 /* of two passes at one speed, where a time limit gives like counts */
-#define USUAL_SLOWDOWN	 10 /* of CPU time by callgrind, at least; a timed run is slowed by none */
+#define ONE_SPEED	 0.2 /* the CPU times of two such passes are within this */
+#define USUAL_SLOWDOWN	 10 /* of CPU time: no timed run is slowed so much, even with its set-up */
 #define TIMED_SLOWDOWN	 2 /* the most for a timed run, with room for a busy machine */
 #define VALGRIND_SECONDS 1 /* what it takes to start */
-/* Of the samples, at divisions: the suite's chains of them, with their set-up, have over 0.75. */
-#define MOSTLY_ARITHMETIC 0.7
 /* Misses an instruction, from which the work of two of them fits the widest core's window. */
 #define SHADOWED_MISSES (1.0 / 256)
 /* Of the time, at the calibrated latency: walks along lists reach 1.2, loads that overlap 1.7. */

@@ -175,20 +175,14 @@ static bool unexplained(struct known k)
 	       or_else(f->stall, fmax(f->ceiling, f->memory_ceiling)) < UNDER_HALF;
 }
 
-static bool slow_arithmetic(struct known k)
-{
-	return k.m->simulated.arithmetic >= MOSTLY_ARITHMETIC && !stalls_seen(k);
-}
-
 /*
  * Samples show what the core waits for first. In a walk along a list, each node's arithmetic takes
  * them while the next node is on its way, though in a cache the nodes' arithmetic would overlap.
  */
 static bool shadowed_misses(struct known k)
 {
-	bool by_samples = stalls_seen(k) ? k.f->stall_basis == BASIS_SAMPLES : slow_arithmetic(k);
-
-	return by_samples && !ipc_high(k) && k.f->scattered >= OVER_HALF &&
+	return stalls_seen(k) && k.f->stall_basis == BASIS_SAMPLES && !ipc_high(k) &&
+	       k.f->scattered >= OVER_HALF &&
 	       unforeseen_misses(k.m) >= SHADOWED_MISSES * k.m->count[EVENT_INSTRUCTIONS];
 }
 
@@ -318,7 +312,6 @@ static const struct {
 	[RULE_UNEXPLAINED] = { "unexplained", unexplained, INCONCLUSIVE, UNSURE },
 	[RULE_CHAINED_MISSES] = { "chained-misses", chained_misses, INCONCLUSIVE, UNSURE },
 	[RULE_SHADOWED_MISSES] = { "shadowed-misses", shadowed_misses, COMPUTE_BOUND, GUESS },
-	[RULE_SLOW_ARITHMETIC] = { "slow-arithmetic", slow_arithmetic, COMPUTE_BOUND, SURE },
 	[RULE_FEW_STALLS] = { "few-stalls", stalls_seen, COMPUTE_BOUND, SURE },
 	[RULE_FREE_BACK_END] = { "free-back-end", free_back_end, COMPUTE_BOUND, SURE },
 	[RULE_BUSY_CORE] = { "busy-core", busy_core, COMPUTE_BOUND, SURE },
@@ -412,9 +405,6 @@ static void split_time(const struct measurement *m, struct verdict *v)
 	if (!isnan(m->sweep) && v->rule != RULE_EMULATOR) {
 		memory = sweep_share(m);
 		basis = BASIS_SWEEP;
-	} else if (v->rule == RULE_SLOW_ARITHMETIC) {
-		memory = fmin(1 - m->simulated.arithmetic, f->ceiling);
-		basis = BASIS_SAMPLES;
 	} else if (f->stall_has_gaps) {
 		memory = NAN; /* a lower bound splits nothing */
 	} else if (!isnan(f->stall) && v->rule >= RULE_BANDWIDTH && !in_doubt &&
@@ -494,15 +484,6 @@ bool verdict_needs_stalls(const struct measurement *m)
 	judge(m, &v);
 	return v.rule > RULE_IMPOSSIBLE_COUNTS &&
 	       (v.rule != RULE_BUSY_CORE || v.facts.bandwidth > NOTABLE_TRAFFIC);
-}
-
-bool totals_settle(const struct measurement *m, const struct verdict *v, double instructions)
-{
-	if (v->rule == RULE_BANDWIDTH || v->rule == RULE_FEW_MISSES_ALONE)
-		return true;
-	return instructions / m->count[EVENT_CYCLES] >= VERY_LOW_IPC * m->threshold &&
-	       (v->rule == RULE_FEW_MISSES ||
-		(v->rule == RULE_BUSY_CORE && !verdict_needs_stalls(m)));
 }
 
 const char *rule_id(enum rule rule)

@@ -39,7 +39,6 @@ enum rule {
 	RULE_UNEXPLAINED,
 	RULE_CHAINED_MISSES,
 	RULE_SHADOWED_MISSES,
-	RULE_SLOW_ARITHMETIC,
 	RULE_FEW_STALLS,
 	RULE_FREE_BACK_END,
 	RULE_BUSY_CORE,
@@ -87,14 +86,8 @@ void judge(const struct measurement *m, struct verdict *v);
 /* Whether few loads stalled, but so many lines may have moved that uncounted stores are the limit. */
 bool stores_may_stall(const struct measurement *m, const struct verdict *v);
 
-/* Whether finding where it stalls, which takes a second simulation, could change the verdict. */
+/* Whether finding where it stalls could change the verdict. */
 bool verdict_needs_stalls(const struct measurement *m);
-
-/*
- * Whether the totals of a simulation, in which the command ran @instructions, settle the verdict.
- * They must be too many to be those of a time-limited run, or of one that found its work done.
- */
-bool totals_settle(const struct measurement *m, const struct verdict *v, double instructions);
 
 /* The names in the JSON and in the manual. */
 const char *rule_id(enum rule rule);

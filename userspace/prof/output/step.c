@@ -5,9 +5,6 @@
 #include "output/step.h"
 
 static const char *const doing[] = {
-	[PASS_NATIVE] = "checking that it does the same work",
-	[PASS_TOTALS] = "counting instructions and misses",
-	[PASS_BLOCKS] = "telling streams from scattered misses",
 	[PASS_COUNT] = "counting instructions",
 	[PASS_CALLS] = "counting calls",
 	[PASS_TRAFFIC] = "finding the instructions that miss",
@@ -36,14 +33,17 @@ void show_step(const struct step *step)
 		progress("unwinding stacks: %lu", step->done);
 		break;
 	case STEP_STARTING_ESTIMATE:
-		notice("under valgrind this will take about %s, or up to %s if its IPC is high or one pass does not settle it",
+		notice("under valgrind this will take about %s, or up to %s if its IPC is high",
 		       format_duration(step->seconds).text,
 		       format_duration(step->most_seconds).text);
 		break;
+	case STEP_NO_SIMULATOR:
+		notice("using callgrind, which is several times slower, as ascon-prof's own simulator %s",
+		       step->name);
+		break;
 	case STEP_STARTING_PASS:
-		notice("running it again%s, %s (%.0f s of --time-limit left)",
-		       step->pass == PASS_NATIVE ? "" : " under valgrind", doing[step->pass],
-		       step->seconds);
+		notice("running it again under valgrind, %s (%.0f s of --time-limit left)",
+		       doing[step->pass], step->seconds);
 		break;
 	case STEP_PASS:
 		progress("%s: %.0f s", doing[step->pass], step->seconds);

@@ -120,8 +120,6 @@ static const char *advice_when_sure(const struct measurement *m, const struct ve
 		return advice_for_device(&v->facts);
 	if (m->subject == SUBJECT_HASH)
 		return advice_for_hash(m, v);
-	if (v->rule == RULE_SLOW_ARITHMETIC)
-		return "divide less: multiply by a reciprocal, or let independent divisions overlap; 'ascon-prof hot' finds the function";
 	if (v->bound == COMPUTE_BOUND)
 		return "do less work, or offload it: 'ascon-prof hot' finds the function";
 	/* Where no loads overlap, a chase is as near the bandwidth as a stream is. */

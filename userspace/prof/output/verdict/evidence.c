@@ -106,16 +106,14 @@ static void add_rates(struct args *list, const struct measurement *m)
 static void add_memory(struct args *list, const struct measurement *m, const struct verdict *v)
 {
 	const struct facts *f = &v->facts;
-	bool hidden = v->rule == RULE_SLOW_ARITHMETIC && f->bandwidth > v->shares.memory;
 
 	if (isfinite(f->bandwidth))
 		args_addf(
 			list,
-			"%.3g GB/s from memory (%s); moving its data%s at this machine's bandwidth takes at least %.0f%% of the time%s",
+			"%.3g GB/s from memory (%s); moving its data%s at this machine's bandwidth takes at least %.0f%% of the time",
 			f->traffic / f->seconds / 1e9, basis_name(f->traffic_basis),
 			m->subject == SUBJECT_HASH ? "" : ", from the last-level cache too,",
-			100 * fmin(f->bandwidth, 1),
-			hidden ? ", while the arithmetic goes on" : "");
+			100 * fmin(f->bandwidth, 1));
 	/* A stall that was seen needs no bound. One of the whole time or more is none. */
 	if (f->ceiling < 1 && isnan(f->stall) && isnan(m->simulated.ceiling) &&
 	    m->subject != SUBJECT_HASH)
@@ -159,10 +157,6 @@ static void add_stalls(struct args *list, const struct measurement *m)
 			list,
 			"%.0f%% of the native run's samples are stalls on instructions that miss a cache in the simulation",
 			100 * m->simulated.stall);
-	if (m->simulated.arithmetic >= 0)
-		args_addf(list,
-			  "%.0f%% of the native run's samples are slow arithmetic on registers",
-			  100 * m->simulated.arithmetic);
 }
 
 struct args verdict_evidence(const struct measurement *m, const struct verdict *v)

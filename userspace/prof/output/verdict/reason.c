@@ -59,7 +59,7 @@ char *estimate_failure_text(const struct estimate_failure *failure)
 			return xstrdup(
 				"one of its processes left no counts under valgrind, as it was killed, left running or not started again: profile the busy one by itself");
 		return xasprintf(
-			"%.0f%% of its time is before an exec, at which valgrind drops its counts: profile each program by itself",
+			"%.0f%% of its time is before an exec, at which callgrind drops its counts: profile each program by itself",
 			percent(figure[0]));
 	case ESTIMATE_TIMED_OUT:
 		return xasprintf(
@@ -206,10 +206,6 @@ char *verdict_reason(const struct measurement *m, const struct verdict *v)
 	case RULE_SHADOWED_MISSES:
 		return xstrdup(
 			"most samples are not at instructions that miss, though there are enough scattered misses to be the limit behind them");
-	case RULE_SLOW_ARITHMETIC:
-		return xasprintf(
-			"slow arithmetic, such as divisions and square roots, takes %.0f%% of its user time",
-			percent(m->simulated.arithmetic));
 	case RULE_FREE_BACK_END:
 	case RULE_FEW_BACK_END_STALLS:
 		return xasprintf(

@@ -85,7 +85,7 @@ static void print_speed(FILE *out, const struct measurement *m, const struct ver
 
 static void print_shares(FILE *out, const struct verdict *v)
 {
-	bool is_ceiling = v->rule == RULE_SLOW_ARITHMETIC || v->rule == RULE_FEW_MISSES;
+	bool is_ceiling = v->rule == RULE_FEW_MISSES;
 	double memory = is_ceiling ? percent_at_most(v->shares.memory) : 100 * v->shares.memory;
 	char device[48] = "";
 

@@ -1,0 +1,97 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#
+# Our tool for valgrind by itself, against cachegrind and against what a program is known to do.
+
+load ../helpers
+load common
+
+# 32 KiB, 512 KiB and 4 MiB.
+CACHES=(--line-bits=6 --l1-sets=64 --l1-ways=8 --l2-sets=1024 --l2-ways=8 --last-sets=8192 --last-ways=8)
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
+# simulate [OPTION]... COMMAND...: leave the sums of the columns in $output, as JSON.
+simulate() {
+	rm -f counts.*
+	valgrind -q --trace-children=yes "--tool=../../../../../..$BUILD/libexec/ascon-hw/simulator" \
+		--out-file=counts.%p "$@" >/dev/null
+	output=$(jq -Rn '[inputs | select(startswith("0x")) | split(" ")[1:] | map(tonumber)] |
+		transpose | map(add) | { executed: .[0], reads: .[1], writes: .[2], l1: .[3], l2: .[4],
+			unforeseen: .[5], read_misses: .[6], write_misses: .[7] }' counts.*)
+}
+
+# near FIELD VALUE TOLERANCE
+near() {
+	holds "(.$1 / ($2) - 1 | fabs) < $3"
+}
+
+# cachegrind D1 LL COMMAND...: leave its totals in $theirs.
+cachegrind() {
+	valgrind -q --tool=cachegrind --cache-sim=yes --vex-guest-chase=no --cachegrind-out-file=theirs \
+		--I1=1048576,1,64 "--D1=$1,8,64" "--LL=$2,8,64" "${@:3}" >/dev/null 2>&1
+	read -ra theirs < <(sed -n 's/^summary: //p' theirs)
+}
+
+@test "its instructions and its misses at each level are cachegrind's" {
+	local command=(known-workload search 16384 2)
+
+	simulate "${CACHES[@]}" "${command[@]}"
+	cachegrind 32768 524288 "${command[@]}"
+	near executed "${theirs[0]}" 0.001
+	near reads "${theirs[3]}" 0.01
+	near writes "${theirs[6]}" 0.01
+	near l1 "${theirs[4]} + ${theirs[7]}" 0.01
+	near l2 "${theirs[5]} + ${theirs[8]}" 0.01
+	cachegrind 524288 4194304 "${command[@]}"
+	near read_misses "${theirs[5]}" 0.02
+	near write_misses "${theirs[8]}" 0.02
+}
+
+@test "without caches it counts the same instructions" {
+	seq 50000 >numbers
+	simulate "${CACHES[@]}" gzip -c numbers
+	local with=$output
+
+	simulate gzip -c numbers
+	near executed "$(jq .executed <<<"$with")" 0.00001
+	holds '.l1 == 0'
+}
+
+@test "a chase misses the levels that it does not fit" {
+	simulate "${CACHES[@]}" known-workload chase 128 1
+	near l1 1e6 0.01
+	holds '.l2 < 1e4'
+	simulate "${CACHES[@]}" known-workload chase 2048 1
+	near l2 '1e6 + 32768' 0.01
+	holds '.read_misses < 1e4'
+	simulate "${CACHES[@]}" known-workload chase 16384 1
+	near read_misses 1e6 0.01
+	near write_misses 262144 0.01
+	near unforeseen 1e6 0.01
+}
+
+@test "the prefetcher foresees several streams at once, but no long stride" {
+	simulate "${CACHES[@]}" known-workload scalar-triad 16384 4
+	holds '.l2 > 1.5e6 and .unforeseen < 1e4'
+	simulate "${CACHES[@]}" known-workload columns 16384 1
+	near unforeseen 1e6 0.01
+}
+
+@test "work counts once, though its process forks and then runs another program" {
+	# shellcheck disable=SC2016 # for the inner shell
+	local loop='while [ $((i += 1)) -lt 20000 ]; do :; done' alone
+
+	simulate sh -c "$loop"
+	alone=$(jq .executed <<<"$output")
+	simulate sh -c "$loop; (:); env true; exec env true"
+	near executed "$alone" 0.02
+}
+
+@test "a cache whose sets are no power of two is refused" {
+	run -1 valgrind -q "--tool=../../../../../..$BUILD/libexec/ascon-hw/simulator" "${CACHES[@]}" \
+		--l2-sets=1000 true
+	contains "$output" "power of two"
+}

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/*
+ * The simulator of "ascon-prof stat --estimate": a tool for valgrind, which runs the program.
+ *
+ * Callgrind has two levels of cache, so it needs two runs for what this finds in one. It also
+ * follows calls and simulates the fetching of code, which takes most of its time.
+ */
+
+#include "simulator/caches.h"
+#include "simulator/instructions.h"
+#include "simulator/instrument.h"
+
+#include <valgrind/pub_tool_libcassert.h>
+#include <valgrind/pub_tool_libcbase.h>
+#include <valgrind/pub_tool_libcprint.h>
+#include <valgrind/pub_tool_libcproc.h>
+#include <valgrind/pub_tool_mallocfree.h>
+#include <valgrind/pub_tool_options.h>
+#include <valgrind/pub_tool_vkiscnums.h>
+
+#define MOST_SETS	  (1 << 24)
+#define MOST_WAYS	  64
+#define MOST_LINE_BITS	  12
+#define TRANSLATION_BYTES 500 /* of a block, on average: valgrind sizes its tables by it */
+
+static const HChar *out_file = "simulated.%p";
+static UInt line_bits;
+
+static Bool take_option(const HChar *word)
+{
+	return VG_STR_CLO(word, "--out-file", out_file) ||
+	       VG_BINT_CLO(word, "--line-bits", line_bits, 1, MOST_LINE_BITS) ||
+	       VG_BINT_CLO(word, "--l1-sets", caches[0].sets, 1, MOST_SETS) ||
+	       VG_BINT_CLO(word, "--l1-ways", caches[0].ways, 1, MOST_WAYS) ||
+	       VG_BINT_CLO(word, "--l2-sets", caches[1].sets, 1, MOST_SETS) ||
+	       VG_BINT_CLO(word, "--l2-ways", caches[1].ways, 1, MOST_WAYS) ||
+	       VG_BINT_CLO(word, "--last-sets", caches[2].sets, 1, MOST_SETS) ||
+	       VG_BINT_CLO(word, "--last-ways", caches[2].ways, 1, MOST_WAYS);
+}
+
+static void print_usage(void)
+{
+	VG_(printf)("    --out-file=FILE   where the counts go; %%p is the process's id\n");
+	VG_(printf)("    --line-bits=N     simulate caches with lines of 2^N bytes, and need:\n");
+	VG_(printf)("    --{l1,l2,last}-sets=N --{l1,l2,last}-ways=N\n");
+}
+
+static void print_no_usage(void)
+{
+}
+
+static void start(void)
+{
+	if (!line_bits)
+		return;
+	for (const struct cache *cache = caches; cache < caches + LEVELS; cache++) {
+		if (!cache->ways || VG_(log2)(cache->sets) < 0) {
+			VG_(fmsg)("each level of cache needs ways, and a power of two of sets\n");
+			VG_(exit)(1);
+		}
+	}
+	caches_init();
+}
+
+static IRSB *instrument(VgCallbackClosure *closure, IRSB *block, const VexGuestLayout *layout,
+			const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
+			IRType host_word)
+{
+	return line_bits ? with_caches(block, line_bits) : with_total(block);
+}
+
+static void write_counts(const HChar *suffix)
+{
+	HChar *name = VG_(expand_file_name)("--out-file", out_file);
+	HChar path[VG_(strlen)(name) + VG_(strlen)(suffix) + 1];
+
+	VG_(sprintf)(path, "%s%s", name, suffix);
+	instructions_write(path);
+	VG_(free)(name);
+}
+
+static void finish(Int status)
+{
+	write_counts("");
+}
+
+/* An exec starts valgrind anew. The file without a suffix shows that the process came to its end. */
+static void before_call(ThreadId thread, UInt number, UWord *arguments, UInt count)
+{
+	if (number == __NR_execve || number == __NR_execveat)
+		write_counts(".exec");
+}
+
+static void after_call(ThreadId thread, UInt number, UWord *arguments, UInt count, SysRes result)
+{
+}
+
+/* What has run so far is the parent's to report. */
+static void in_child(ThreadId thread)
+{
+	instructions_forget();
+}
+
+static void describe(void)
+{
+	VG_(details_name)("ascon-simulator");
+	VG_(details_version)(ASCON_VERSION);
+	VG_(details_description)("the caches, for ascon-prof");
+	VG_(details_copyright_author)("By the ascon-hw project.");
+	VG_(details_bug_reports_to)("the ascon-hw project");
+	VG_(details_avg_translation_sizeB)(TRANSLATION_BYTES);
+	VG_(basic_tool_funcs)(start, instrument, finish);
+	VG_(needs_command_line_options)(take_option, print_usage, print_no_usage);
+	VG_(needs_syscall_wrapper)(before_call, after_call);
+	VG_(atfork)(NULL, NULL, in_child);
+
+	/* To join blocks, valgrind would run some instructions that a branch skips. */
+	VG_(clo_vex_control).guest_chase = False;
+	/* As callgrind does. A JIT's code, which may resume after a fault, keeps the default. */
+	VG_(clo_px_file_backed) = VexRegUpdSpAtMemAccess;
+}
+
+VG_DETERMINE_INTERFACE_VERSION(describe)
