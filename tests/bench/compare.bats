@@ -7,13 +7,14 @@ load ../helpers
 load common
 
 # result SPEED NOISE [FILTER]: a benchmark of two sizes, whose samples lie evenly around SPEED.
+# Slow and fast ones take turns, as a row of like ones would widen the interval.
 result() {
 	jq -n --argjson speed "$1" --argjson noise "$2" '{
 		schema: 1, kind: "bench", algorithm: "ascon-hash256", yardstick: 1e9,
 		machine: { host: "one", cpu: "A53", timing: "measured" },
 		results: [(64, 1024) | {
 			backend: "library", size: ., bytes_per_second: ($speed * .), load_percent: 0,
-			samples: [range(-7; 8) | $speed * (1 + $noise * . / 7)] }]
+			samples: [0, (range(1; 8) | ., -.) | $speed * (1 + $noise * . / 7)] }]
 	}'" | ${3:-.}"
 }
 
@@ -50,7 +51,7 @@ against() {
 
 @test "an interval too wide to rule out 20% cannot tell, and fails the gate" {
 	for speed in 500 1000 1500; do
-		against $speed 0.99 '.results[].samples |= .[0:1] + .[7:8] + .[-1:]' |
+		against $speed 0.99 '.results[].samples |= (sort | .[0:1] + .[7:8] + .[-1:])' |
 			holds '.verdict == "cannot tell" and .changed == 0 and .warning_ids == ["wide-intervals"]'
 		run -1 ascon-prof compare a.json b.json --fail-on-regression
 		contains "$output" "'cannot tell' for 2 of 2"
@@ -58,6 +59,13 @@ against() {
 	# The interval is 0.72 to 1.32.
 	against 1000 0.5 | holds '.verdict == "cannot tell"'
 	ascon-prof compare a.json b.json --fail-on-regression --tolerance 35
+}
+
+@test "one that is wide only upwards rules a regression out as well as a narrow one, and passes" {
+	# The interval is 0.85 to 1.42.
+	against 1100 0.43 | holds '.verdict == "same or faster" and .changed == 0 and .warnings == []'
+	ascon-prof compare a.json b.json --fail-on-regression
+	against 1000 0.43 | holds '.verdict == "cannot tell"'
 }
 
 @test "a change within the tolerance is not real, however sure" {

@@ -144,6 +144,33 @@ TEST(the_same_speed_seldom_fails_it_on_a_quiet_machine)
 	assert_in_range(failures(1, 0.03), 0, 2);
 }
 
+static enum change change_between(const double before[10], const double after[10])
+{
+	struct figure figures[2] = {
+		{ .name = "row", .unit = "B/s", .noise = summarize(before, 10) },
+		{ .name = "row", .unit = "B/s", .noise = summarize(after, 10) },
+	};
+	struct saved_result a = { .figures = &figures[0], .figure_count = 1 };
+	struct saved_result b = { .figures = &figures[1], .figure_count = 1 };
+	struct comparison comparison;
+
+	figures[0].value = figures[0].noise.typical;
+	figures[1].value = figures[1].noise.typical;
+	comparison = compare_results(&a, &b, 0.02);
+	free(comparison.rows);
+	return comparison.verdict;
+}
+
+TEST(one_fast_spell_is_no_change)
+{
+	const double steady[] = { 100, 101, 99, 100, 101, 99, 100, 101, 99, 100 };
+	const double spell[] = { 100, 100, 100, 130, 135, 135, 135, 135, 135, 135 };
+	const double apart[] = { 135, 100, 135, 100, 135, 100, 135, 130, 135, 135 };
+
+	assert_int_equal(change_between(steady, spell), CHANGE_CANNOT_TELL);
+	assert_int_equal(change_between(steady, apart), CHANGE_UP);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -152,6 +179,7 @@ int main(void)
 		cmocka_unit_test(versions_of_perf_are_not_decimals),
 		cmocka_unit_test(half_the_speed_never_passes_the_gate_whatever_the_noise),
 		cmocka_unit_test(the_same_speed_seldom_fails_it_on_a_quiet_machine),
+		cmocka_unit_test(one_fast_spell_is_no_change),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

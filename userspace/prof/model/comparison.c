@@ -61,15 +61,23 @@ static bool same_measurement(const struct comparison *comparison, const struct c
 	       row->a->noise.variance == row->b->noise.variance;
 }
 
+/* A machine is slow or fast for a while, so a row of samples can say less than its length. */
+static double margin_in_spells(struct summary a, struct summary b, double risk)
+{
+	a.variance *= 1 + a.serial;
+	b.variance *= 1 + b.serial;
+	return ratio_margin(&a, &b, risk);
+}
+
 static enum change judge_speed(const struct comparison *comparison, struct comparison_row *row)
 {
 	double tolerance = comparison->tolerance, least = 1, margin, load;
+	/* Bonferroni: of twenty intervals at 95% each, one would miss by chance. */
+	double risk = COMPARISON_RISK / (double)comparison->pairs;
 
 	if (!row->a || !row->b)
 		return row->a ? CHANGE_ONLY_IN_A : CHANGE_ONLY_IN_B;
-	/* Bonferroni: of twenty intervals at 95% each, one would miss by chance. */
-	margin = ratio_margin(&row->a->noise, &row->b->noise,
-			      COMPARISON_RISK / (double)comparison->pairs);
+	margin = ratio_margin(&row->a->noise, &row->b->noise, risk);
 	if (isnan(margin))
 		return CHANGE_TOO_FEW_SAMPLES;
 
@@ -80,6 +88,10 @@ static enum change judge_speed(const struct comparison *comparison, struct compa
 	load = (1 - row->b->load) / (1 - row->a->load);
 	row->low = row->ratio / margin / fmax(load, 1) / fmax(comparison->drift, 1);
 	row->high = row->ratio * margin / fmin(load, 1) / fmin(comparison->drift, 1);
+	/* The drift is a second view of those spells, and can miss them. Take the wider, not both. */
+	margin = margin_in_spells(row->a->noise, row->b->noise, risk);
+	row->low = fmin(row->low, row->ratio / margin);
+	row->high = fmax(row->high, row->ratio * margin);
 
 	if (same_measurement(comparison, row))
 		return CHANGE_NONE;
@@ -90,10 +102,9 @@ static enum change judge_speed(const struct comparison *comparison, struct compa
 		return row->low > least ? CHANGE_UP : CHANGE_CANNOT_TELL;
 	if (row->high < 1 - tolerance)
 		return row->high < 1 / least ? CHANGE_DOWN : CHANGE_CANNOT_TELL;
-	if (row->low < fmin(1 / WIDEST_INTERVAL, 1 - tolerance) ||
-	    row->high > fmax(WIDEST_INTERVAL, 1 + tolerance))
+	if (row->low < fmin(1 / WIDEST_INTERVAL, 1 - tolerance))
 		return CHANGE_CANNOT_TELL;
-	return CHANGE_NONE;
+	return row->high > fmax(WIDEST_INTERVAL, 1 + tolerance) ? CHANGE_NOT_DOWN : CHANGE_NONE;
 }
 
 /* A share of samples is binomial. One that was never sampled counts as half a sample. */
@@ -136,7 +147,7 @@ static enum change judge_share(struct comparison *comparison, struct comparison_
 static enum change overall(const struct comparison *comparison)
 {
 	static const enum change by_rank[] = { CHANGE_DOWN, CHANGE_UP, CHANGE_CANNOT_TELL,
-					       CHANGE_TOO_FEW_SAMPLES };
+					       CHANGE_TOO_FEW_SAMPLES, CHANGE_NOT_DOWN };
 	const size_t *counts = comparison->counts;
 
 	if (comparison->a->shares ? comparison_changed(comparison) :

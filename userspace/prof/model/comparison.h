@@ -67,6 +67,7 @@ enum change {
 	CHANGE_NONE,
 	CHANGE_UP,
 	CHANGE_DOWN,
+	CHANGE_NOT_DOWN, /* the interval is too wide, but only upwards */
 	CHANGE_CANNOT_TELL, /* the interval is too wide */
 	CHANGE_TOO_FEW_SAMPLES, /* there is no interval */
 	CHANGE_ONLY_IN_A,

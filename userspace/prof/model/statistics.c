@@ -37,11 +37,26 @@ static double squared_deviations(const double *values, size_t count)
 	return sum;
 }
 
+/*
+ * If each value depends on the one before, with a correlation r, the variance of their mean is
+ * (1 + r) / (1 - r) times that of independent ones. At worst they are worth one value.
+ */
+static double serial_excess(const double *values, size_t count)
+{
+	double centre = mean(values, count), products = 0, r;
+
+	for (size_t i = 1; i < count; i++)
+		products += (values[i - 1] - centre) * (values[i] - centre);
+	r = products / squared_deviations(values, count);
+	return r > 0 ? fmin((1 + r) / (1 - r), (double)count) - 1 : 0;
+}
+
 struct summary summarize(const double *samples, size_t count)
 {
 	struct summary summary = { .spread = NAN, .variance = NAN };
 	double *logs = xcalloc(count, sizeof(*logs));
 	size_t cut = count / 5;
+	double least, most;
 
 	for (size_t i = 0; i < count; i++)
 		logs[i] = log(samples[i]);
@@ -51,13 +66,14 @@ struct summary summarize(const double *samples, size_t count)
 	summary.typical = exp(mean(logs + cut, summary.kept));
 
 	/* A trimmed mean's variance comes from the samples with their tails pulled in. */
-	for (size_t i = 0; i < cut; i++) {
-		logs[i] = logs[cut];
-		logs[count - 1 - i] = logs[count - 1 - cut];
-	}
+	least = logs[cut];
+	most = logs[count - 1 - cut];
+	for (size_t i = 0; i < count; i++)
+		logs[i] = fmin(fmax(log(samples[i]), least), most);
 	if (count > 1) {
 		summary.variance = squared_deviations(logs, count) /
 				   ((double)summary.kept * (double)(summary.kept - 1));
+		summary.serial = serial_excess(logs, count);
 		summary.spread = sqrt(squared_deviations(samples, count) / (double)(count - 1)) /
 				 mean(samples, count);
 	}

@@ -10,9 +10,11 @@ struct summary {
 	double highest;
 	double spread; /* the standard deviation of all samples over their mean; NAN for one */
 	double variance; /* of log(typical); NAN for one sample */
+	double serial; /* the share by which @variance is too low, as neighbouring samples are alike */
 	size_t kept; /* how many samples made @typical */
 };
 
+/* @samples are in the order in which they were taken. */
 struct summary summarize(const double *samples, size_t count);
 
 /* The value that a share @below of the others lie under: 0.5 is the median. Sorts @values. */

@@ -17,6 +17,7 @@ static const char *change_name(const struct comparison *comparison, enum change 
 		[CHANGE_NONE] = { "no real difference", NULL },
 		[CHANGE_UP] = { "faster", "larger share" },
 		[CHANGE_DOWN] = { "slower", "smaller share" },
+		[CHANGE_NOT_DOWN] = { "same or faster", NULL },
 		[CHANGE_CANNOT_TELL] = { "cannot tell", NULL },
 		[CHANGE_TOO_FEW_SAMPLES] = { "too few samples", NULL },
 		[CHANGE_ONLY_IN_A] = { "only in A", NULL },
@@ -134,7 +135,7 @@ static void print_row(const struct comparison *comparison, const struct comparis
 static void print_answer(const struct comparison *comparison, FILE *out)
 {
 	size_t judged = comparison_judged(comparison);
-	size_t open = comparison->counts[CHANGE_CANNOT_TELL];
+	size_t open = comparison->counts[CHANGE_CANNOT_TELL] + comparison->counts[CHANGE_NOT_DOWN];
 
 	fprintf(out, "B against A: %s.", change_name(comparison, comparison->verdict));
 	if (judged > 1) {
