@@ -61,11 +61,17 @@ against() {
 	ascon-prof compare a.json b.json --fail-on-regression --tolerance 35
 }
 
-@test "one that is wide only upwards rules a regression out as well as a narrow one, and passes" {
+@test "one that is wide only upwards passes, unless B was the slower" {
 	# The interval is 0.85 to 1.42.
 	against 1100 0.43 | holds '.verdict == "same or faster" and .changed == 0 and .warnings == []'
 	ascon-prof compare a.json b.json --fail-on-regression
 	against 1000 0.43 | holds '.verdict == "cannot tell"'
+	against 870 0.02 '.yardstick = 7e8' | holds '.verdict == "cannot tell"'
+}
+
+@test "a slowdown that may be only a slow spell cannot tell, and does not pass" {
+	against 940 0.05 | holds '.verdict == "slower"'
+	against 940 0.05 '.results[].samples |= sort' | holds '.verdict == "cannot tell"'
 }
 
 @test "a change within the tolerance is not real, however sure" {

@@ -74,6 +74,7 @@ static enum change judge_speed(const struct comparison *comparison, struct compa
 	double tolerance = comparison->tolerance, least = 1, margin, load;
 	/* Bonferroni: of twenty intervals at 95% each, one would miss by chance. */
 	double risk = COMPARISON_RISK / (double)comparison->pairs;
+	bool seems_slower;
 
 	if (!row->a || !row->b)
 		return row->a ? CHANGE_ONLY_IN_A : CHANGE_ONLY_IN_B;
@@ -88,6 +89,7 @@ static enum change judge_speed(const struct comparison *comparison, struct compa
 	load = (1 - row->b->load) / (1 - row->a->load);
 	row->low = row->ratio / margin / fmax(load, 1) / fmax(comparison->drift, 1);
 	row->high = row->ratio * margin / fmin(load, 1) / fmin(comparison->drift, 1);
+	seems_slower = row->high < 1 - tolerance;
 	/* The drift is a second view of those spells, and can miss them. Take the wider, not both. */
 	margin = margin_in_spells(row->a->noise, row->b->noise, risk);
 	row->low = fmin(row->low, row->ratio / margin);
@@ -102,9 +104,11 @@ static enum change judge_speed(const struct comparison *comparison, struct compa
 		return row->low > least ? CHANGE_UP : CHANGE_CANNOT_TELL;
 	if (row->high < 1 - tolerance)
 		return row->high < 1 / least ? CHANGE_DOWN : CHANGE_CANNOT_TELL;
-	if (row->low < fmin(1 / WIDEST_INTERVAL, 1 - tolerance))
+	if (seems_slower || row->low < fmin(1 / WIDEST_INTERVAL, 1 - tolerance))
 		return CHANGE_CANNOT_TELL;
-	return row->high > fmax(WIDEST_INTERVAL, 1 + tolerance) ? CHANGE_NOT_DOWN : CHANGE_NONE;
+	if (row->high > fmax(WIDEST_INTERVAL, 1 + tolerance))
+		return row->ratio < 1 - tolerance ? CHANGE_CANNOT_TELL : CHANGE_NOT_DOWN;
+	return CHANGE_NONE;
 }
 
 /* A share of samples is binomial. One that was never sampled counts as half a sample. */

@@ -12,7 +12,7 @@
 #define COMPARISON_RISK 0.05
 /* Unless the user says otherwise, speeds closer than this are the same. */
 #define COMPARISON_TOLERANCE 0.02
-/* An interval that reaches this factor, or the tolerance if that is more, cannot tell. */
+/* An interval that reaches this factor, or the tolerance if that is more, is too wide. */
 #define WIDEST_INTERVAL 1.2
 /* A share of a profile has a row from this size, and has moved only if by as many points. */
 #define LEAST_SHARE_PERCENT 0.5
@@ -67,7 +67,7 @@ enum change {
 	CHANGE_NONE,
 	CHANGE_UP,
 	CHANGE_DOWN,
-	CHANGE_NOT_DOWN, /* the interval is too wide, but only upwards */
+	CHANGE_NOT_DOWN, /* the interval is too wide, but only upwards, and B was no slower */
 	CHANGE_CANNOT_TELL, /* the interval is too wide */
 	CHANGE_TOO_FEW_SAMPLES, /* there is no interval */
 	CHANGE_ONLY_IN_A,
