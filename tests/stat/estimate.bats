@@ -155,6 +155,11 @@ without_simulator() {
 	done
 }
 
+@test "it is found out even if both passes get through just one step of its work" {
+	estimate -- known-workload timed-steps 16 0.1
+	holds '.estimate_failure == "varies"'
+}
+
 @test "a command that lives in the kernel is not simulated" {
 	estimate -- dd if=/dev/zero of=/dev/null bs=1M count=6000
 	given_up in-kernel

@@ -328,6 +328,23 @@ static double timed_chase(const struct job *job)
 	return (double)at;
 }
 
+/* Valgrind takes so long over fused multiplications that one step outlasts a short limit. */
+static double fused_step(double x)
+{
+	for (int i = 0; i < 8000000; i++)
+		x = fma(x, 0.5, 1);
+	return x;
+}
+
+static double timed_steps(const struct job *job)
+{
+	double end = now(CLOCK_MONOTONIC) + (double)job->steps * 1e-6, x = 0;
+
+	while (now(CLOCK_MONOTONIC) < end)
+		x = fused_step(x);
+	return x;
+}
+
 static const struct workload {
 	const char *name;
 	double (*run)(const struct job *job);
@@ -355,6 +372,7 @@ static const struct workload {
 	{ "system-calls", system_calls, NULL, 1 },
 	{ "sleeper", sleeper, NULL, 1 },
 	{ "timed", timed, NULL, 1 },
+	{ "timed-steps", timed_steps, NULL, 1 },
 	{ "timed-chase", timed_chase, link_lines, 1 },
 };
 

@@ -10,13 +10,14 @@ load common
 CACHES=(--line-bits=6 --l1-sets=64 --l1-ways=8 --l2-sets=1024 --l2-ways=8 --last-sets=8192 --last-ways=8)
 
 setup() {
+	TOOL=--tool=../../../../../..$BUILD/libexec/ascon-hw/simulator
 	cd "$BATS_TEST_TMPDIR" || return
 }
 
 # simulate [OPTION]... COMMAND...: leave the sums of the columns in $output, as JSON.
 simulate() {
 	rm -f counts.*
-	valgrind -q --trace-children=yes "--tool=../../../../../..$BUILD/libexec/ascon-hw/simulator" \
+	valgrind -q --trace-children=yes "$TOOL" \
 		--out-file=counts.%p "$@" >/dev/null
 	output=$(jq -Rn '[inputs | select(startswith("0x")) | split(" ")[1:] | map(tonumber)] |
 		transpose | map(add) | { executed: .[0], reads: .[1], writes: .[2], l1: .[3], l2: .[4],
@@ -90,8 +91,26 @@ cachegrind() {
 	near executed "$alone" 0.02
 }
 
+@test "it can slow the clocks" {
+	# shellcheck disable=SC2016 # the dollars are perl's
+	local check='use Time::HiRes qw(gettimeofday clock_gettime CLOCK_MONOTONIC);
+		sub readings { time, scalar gettimeofday, clock_gettime(CLOCK_MONOTONIC) }
+		@before = readings; sleep 2; @after = readings;
+		exit grep { $after[$_] - $before[$_] > 1 } 0 .. 2'
+
+	run -3 valgrind -q "$TOOL" perl -e "$check"
+	valgrind -q "$TOOL" --slow-clocks=1000 perl -e "$check"
+}
+
+@test "it tells of a timer's signal" {
+	simulate sh -c 'trap : USR1; kill -USR1 $$'
+	run ! ls counts.*.timer
+	simulate sh -c 'trap : ALRM; kill -ALRM $$'
+	ls counts.*.timer
+}
+
 @test "a cache whose sets are no power of two is refused" {
-	run -1 valgrind -q "--tool=../../../../../..$BUILD/libexec/ascon-hw/simulator" "${CACHES[@]}" \
+	run -1 valgrind -q "$TOOL" "${CACHES[@]}" \
 		--l2-sets=1000 true
 	contains "$output" "power of two"
 }

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* The columns of the simulator's output, which ascon-prof reads. */
+/* The simulator's output, which ascon-prof reads. */
 #ifndef SIMULATOR_COUNTS_H
 #define SIMULATOR_COUNTS_H
+
+/* Of the file that has a process's counts up to the first signal from a timer. */
+#define SIMULATED_TIMER_SUFFIX ".timer"
 
 enum simulated_count {
 	SIMULATED_EXECUTED,

@@ -7,6 +7,7 @@
  */
 
 #include "simulator/caches.h"
+#include "simulator/clocks.h"
 #include "simulator/instructions.h"
 #include "simulator/instrument.h"
 
@@ -16,10 +17,12 @@
 #include <valgrind/pub_tool_libcproc.h>
 #include <valgrind/pub_tool_mallocfree.h>
 #include <valgrind/pub_tool_options.h>
+#include <valgrind/pub_tool_vki.h>
 #include <valgrind/pub_tool_vkiscnums.h>
 
 #define MOST_SETS	  (1 << 24)
 #define MOST_WAYS	  64
+#define MOST_SLOWDOWN	  1000000
 #define MOST_LINE_BITS	  12
 #define TRANSLATION_BYTES 500 /* of a block, on average: valgrind sizes its tables by it */
 
@@ -29,6 +32,7 @@ static UInt line_bits;
 static Bool take_option(const HChar *word)
 {
 	return VG_STR_CLO(word, "--out-file", out_file) ||
+	       VG_BINT_CLO(word, "--slow-clocks", clock_slowdown, 1, MOST_SLOWDOWN) ||
 	       VG_BINT_CLO(word, "--line-bits", line_bits, 1, MOST_LINE_BITS) ||
 	       VG_BINT_CLO(word, "--l1-sets", caches[0].sets, 1, MOST_SETS) ||
 	       VG_BINT_CLO(word, "--l1-ways", caches[0].ways, 1, MOST_WAYS) ||
@@ -41,6 +45,7 @@ static Bool take_option(const HChar *word)
 static void print_usage(void)
 {
 	VG_(printf)("    --out-file=FILE   where the counts go; %%p is the process's id\n");
+	VG_(printf)("    --slow-clocks=N   let the program's clocks go N times slower\n");
 	VG_(printf)("    --line-bits=N     simulate caches with lines of 2^N bytes, and need:\n");
 	VG_(printf)("    --{l1,l2,last}-sets=N --{l1,l2,last}-ways=N\n");
 }
@@ -53,6 +58,8 @@ static void start(void)
 {
 	if (!line_bits)
 		return;
+	/* Unless it keeps the registers up to date, valgrind drops a load whose value is not used. */
+	VG_(clo_px_file_backed) = VexRegUpdAllregsAtMemAccess;
 	for (const struct cache *cache = caches; cache < caches + LEVELS; cache++) {
 		if (!cache->ways || VG_(log2)(cache->sets) < 0) {
 			VG_(fmsg)("each level of cache needs ways, and a power of two of sets\n");
@@ -93,6 +100,18 @@ static void before_call(ThreadId thread, UInt number, UWord *arguments, UInt cou
 
 static void after_call(ThreadId thread, UInt number, UWord *arguments, UInt count, SysRes result)
 {
+	clocks_after_call(thread, number, arguments, result);
+}
+
+/* Timers are the kernel's, so they cannot be slowed. The name of a file says that one went off. */
+static void before_signal(ThreadId thread, Int signal, Bool other_stack)
+{
+	static Bool told;
+
+	if (told || (signal != VKI_SIGALRM && signal != VKI_SIGVTALRM && signal != VKI_SIGXCPU))
+		return;
+	write_counts(SIMULATED_TIMER_SUFFIX);
+	told = True;
 }
 
 /* What has run so far is the parent's to report. */
@@ -112,12 +131,11 @@ static void describe(void)
 	VG_(basic_tool_funcs)(start, instrument, finish);
 	VG_(needs_command_line_options)(take_option, print_usage, print_no_usage);
 	VG_(needs_syscall_wrapper)(before_call, after_call);
+	VG_(track_pre_deliver_signal)(before_signal);
 	VG_(atfork)(NULL, NULL, in_child);
 
 	/* To join blocks, valgrind would run some instructions that a branch skips. */
 	VG_(clo_vex_control).guest_chase = False;
-	/* As callgrind does. A JIT's code, which may resume after a fault, keeps the default. */
-	VG_(clo_px_file_backed) = VexRegUpdSpAtMemAccess;
 }
 
 VG_DETERMINE_INTERFACE_VERSION(describe)

@@ -17,13 +17,14 @@ SIMULATOR_LIBS := -static -no-pie -nodefaultlibs -nostartfiles -u _start \
 		  -l:valgrind/libvex-$(VALGRIND_ARCH)-linux.a -lgcc \
 		  -l:valgrind/libgcc-sup-$(VALGRIND_ARCH)-linux.a
 
-# It is built where the least of tools links. SIMULATOR=yes insists, and SIMULATOR= declines.
+# It is built where the least of tools links. SIMULATOR=yes insists, and SIMULATOR=no declines.
 ifeq ($(origin SIMULATOR),undefined)
 SIMULATOR := $(shell echo 'VG_DETERMINE_INTERFACE_VERSION((void *)(long)Iop_And1)' | \
 	     $(CC) $(SIMULATOR_CFLAGS) -include valgrind/pub_tool_basics.h \
 	     -include valgrind/pub_tool_tooliface.h -o /dev/null -x c - $(SIMULATOR_LIBS) \
 	     >/dev/null 2>&1 && echo yes)
 endif
+override SIMULATOR := $(filter-out no,$(SIMULATOR))
 
 # Valgrind wants its platform in the name. ascon-prof looks here, beside its own bin.
 SIMULATOR_TOOL := $(O)/libexec/ascon-hw/simulator-$(VALGRIND_ARCH)-linux

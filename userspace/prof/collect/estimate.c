@@ -133,7 +133,7 @@ static void take_stalls(struct sites *sites, struct measurement *m)
 	if (sites->total[SITE_L1_MISSES])
 		m->simulated.unforeseen = sites->total[SITE_UNFORESEEN];
 	m->simulated.stall = stalls.sure;
-	m->simulated.doubtful_stall = stalls.doubtful;
+	m->simulated.doubtful_stall = stalls.doubtful + prefetch_share(sites);
 }
 
 /* The stalls so far take no miss for prefetched, and know nothing of L1. Could that matter? */

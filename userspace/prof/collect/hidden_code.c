@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 
+#include <math.h>
+
 #include "collect/hidden_code.h"
 #include "collect/objects.h"
 
@@ -36,6 +38,32 @@ static bool is_hidden(const struct site *site)
 	if (machine == EM_AARCH64)
 		return hidden_on_arm64(code);
 	return machine == EM_X86_64 && hidden_on_x86(code);
+}
+
+/* prefetcht0 and its kin, and prefetchw. */
+static bool is_prefetch(const struct site *site)
+{
+	const struct object *object = object_by_number(site->object);
+	const uint8_t *code = object_code(object, site->address, OPCODE_BYTES);
+
+	if (!code || object_machine(object) != EM_X86_64)
+		return false;
+	code += (code[0] & 0xf0) == 0x40;
+	return code[0] == 0x0f && (code[1] == 0x18 || code[1] == 0x0d);
+}
+
+double prefetch_share(const struct sites *sites)
+{
+	double share = 0;
+
+	for (size_t i = 1; i < sites->count; i++) {
+		const struct site *site = &sites->site[i];
+
+		if (site->count[SITE_SAMPLES] && (is_prefetch(site) || is_prefetch(site - 1)))
+			share += site->count[SITE_SAMPLES] / sites_samples(sites) -
+				 site->stalls.sure - site->stalls.doubtful;
+	}
+	return fmax(share, 0);
 }
 
 double hidden_share(const struct sites *sites)

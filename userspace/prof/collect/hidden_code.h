@@ -8,4 +8,10 @@
 /* The share of the placed samples that fall on one. */
 double hidden_share(const struct sites *sites);
 
+/*
+ * Valgrind skips a program's own prefetches, though they can wait for memory as loads do. After
+ * sites_stalls(), this is the share of the samples at or after them that no miss has taken.
+ */
+double prefetch_share(const struct sites *sites);
+
 #endif /* PROF_COLLECT_HIDDEN_CODE_H */

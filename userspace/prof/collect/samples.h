@@ -10,7 +10,6 @@ struct recording {
 	const char *time_path; /* samples of the profile's events, and every context switch */
 	const char *waits_path; /* stacks for those switches, or NULL */
 	bool of_command; /* it began before the workload did */
-	bool repeated; /* of a later run than the profile's: only its sites are read */
 	double end; /* of the run, on the monotonic clock */
 };
 

@@ -88,6 +88,8 @@ static void add_valgrind(struct args *args, const struct simulation *simulation,
 			      pass == PASS_COUNT ? NULL : simulation->machine, file);
 	else
 		add_callgrind(args, simulation, pass, file);
+	if (simulation->simulator && simulation->clock_slowdown)
+		args_addf(args, "--slow-clocks=%.0f", simulation->clock_slowdown);
 	args_add(args, "--");
 	free(file);
 }
@@ -130,6 +132,7 @@ static void read_outputs(struct simulation *simulation, enum pass pass)
 			simulation_read(simulation, pass, file);
 			simulation->processes += ftell(file) &&
 						 !strchr(entry->d_name + strlen(OUTPUT), '.');
+			simulation->timer_fired |= !!strstr(entry->d_name, SIMULATED_TIMER_SUFFIX);
 			fclose(file);
 			unlink(path);
 		}
@@ -169,6 +172,7 @@ bool simulate(struct simulation *simulation, enum pass pass, const struct args *
 	simulation->instructions = 0;
 	simulation->call_count = 0;
 	simulation->processes = 0;
+	simulation->timer_fired = false;
 	if (ended && !status)
 		read_outputs(simulation, pass);
 
@@ -200,32 +204,43 @@ bool counts_are_whole(struct simulation *simulation)
 	return false;
 }
 
-/* A time limit gives like counts too where two passes go at one speed, so those must agree best. */
-static double repeat_tolerance(double first_cpu, double second_cpu, double wall)
+/*
+ * No time limit lets a command take so long, unless its steps are so slow under valgrind that one
+ * of them outlasts it. Those few instructions would give a low IPC.
+ */
+static bool is_surely_fixed(const struct simulation *simulation, double cpu, double wall)
 {
-	if (fabs(second_cpu / first_cpu - 1) < ONE_SPEED)
-		return REPEATS_EXACTLY;
-	return first_cpu < wall + VALGRIND_SECONDS ? REPEATS_CLOSELY : REPEATS_TO;
+	double ipc = simulation->instructions / (cpu * simulation->machine->clock_hz);
+	double most = fmax(USUAL_SLOWDOWN * fmin(cpu, wall), TIMED_SLOWDOWN * wall);
+
+	return simulation->cpu > most + 2 * VALGRIND_SECONDS &&
+	       (ipc > UNDERCOUNTED_IPC || !simulation->simulator);
 }
 
 /*
- * A command that runs for a set time does less work under valgrind. If valgrind slowed it less
- * than it does most code, see whether a faster pass gets more done.
+ * A command that runs for a set time does less work under valgrind. So see whether it gets more
+ * done in a faster pass, by whose clocks that work takes less time than the native run did.
  */
 bool work_repeats(struct simulation *simulation, char *const *command, double cpu, double wall)
 {
 	const struct args words = { .v = (char **)command };
-	double first = simulation->instructions, first_cpu = simulation->cpu;
+	double first = simulation->instructions, first_cpu = simulation->cpu, tolerance;
+	bool one_speed;
 
-	if (first_cpu >
-	    fmax(USUAL_SLOWDOWN * fmin(cpu, wall), TIMED_SLOWDOWN * wall) + 2 * VALGRIND_SECONDS)
+	if (is_surely_fixed(simulation, cpu, wall))
 		return true;
+	simulation->clock_slowdown = ceil(CLOCK_MARGIN * fmax(first_cpu / wall, 1));
 	if (!simulate(simulation, PASS_COUNT, &words))
 		return false;
-	if (fabs(simulation->instructions / first - 1) <=
-	    repeat_tolerance(first_cpu, simulation->cpu, wall))
-		return true;
-	simulation->failure =
-		(struct estimate_failure){ ESTIMATE_VARIES, { first, simulation->instructions } };
-	return false;
+
+	/* At one speed, a limit that no slow clock puts off gives like counts too. */
+	one_speed = fabs(simulation->cpu / first_cpu - 1) < ONE_SPEED;
+	tolerance = first_cpu < wall + VALGRIND_SECONDS ? REPEATS_CLOSELY : REPEATS_TO;
+	if (fabs(simulation->instructions / first - 1) > (one_speed ? REPEATS_EXACTLY : tolerance))
+		simulation->failure =
+			(struct estimate_failure){ ESTIMATE_VARIES,
+						   { first, simulation->instructions } };
+	else if (one_speed && simulation->timer_fired)
+		simulation->failure = (struct estimate_failure){ .cause = ESTIMATE_VARIES };
+	return !simulation->failure.cause;
 }

@@ -22,6 +22,7 @@ struct call_site {
 struct simulation {
 	const struct calibration *machine; /* for the passes that simulate caches */
 	char *simulator; /* if set, it takes PASS_COUNT and PASS_TRAFFIC; it counts no calls */
+	double clock_slowdown; /* if set, our simulator slows the command's clocks so many times */
 	bool with_jumps; /* callgrind sees no tail call where there are no symbols */
 	double time_limit, spent; /* seconds, for all passes together */
 	off_t input_offset; /* where standard input stood at first; negative unless it is a file */
@@ -32,6 +33,7 @@ struct simulation {
 	struct call_site *calls;
 	size_t call_count;
 	size_t processes; /* that left counts */
+	bool timer_fired; /* known only to our simulator */
 	double instructions, cpu;
 	struct estimate_failure failure;
 };

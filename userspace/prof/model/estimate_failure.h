@@ -9,7 +9,7 @@ enum estimate_cause {
 	ESTIMATE_KERNEL_HASH,
 	ESTIMATE_IN_KERNEL, /* that share of the CPU time */
 	ESTIMATE_TOO_SHORT, /* the user seconds */
-	ESTIMATE_VARIES, /* the instructions of two runs */
+	ESTIMATE_VARIES, /* the instructions of two runs, or zeros if a timer may have ended both */
 	ESTIMATE_OTHER_CODE, /* the share of the samples in code that valgrind did not run */
 	ESTIMATE_LOST_WORK, /* the share of the samples before an exec; 0 if a process was killed */
 	ESTIMATE_TIMED_OUT, /* the limit */

@@ -6,8 +6,8 @@
 enum pass {
 	PASS_COUNT, /* instructions alone, into no site: to compare with another pass */
 	PASS_CALLS, /* the instructions of each site */
-	PASS_TRAFFIC, /* and the misses of L2 and of the last level; by our simulator, the next too */
-	PASS_PREFETCH, /* or those of L1, and of L2 behind a prefetcher */
+	PASS_TRAFFIC, /* and the misses: by our simulator all, by callgrind those of L2 and beyond */
+	PASS_PREFETCH, /* the rest by callgrind: those of L1, and of L2 behind a prefetcher */
 };
 
 #endif /* PROF_MODEL_PASS_H */

@@ -57,6 +57,10 @@
 #define REPEATS_EXACTLY	 1e-4 /* of two passes at one speed, where a time limit gives like counts */
 #define ONE_SPEED	 0.2 /* the CPU times of two such passes are within this */
 #define USUAL_SLOWDOWN	 10 /* of CPU time: no timed run is slowed so much, even with its set-up */
+#define UNDERCOUNTED_IPC \
+	0.5 /* a stream has up to 1.5, so a third of its work gives less than this */
+#define CLOCK_MARGIN \
+	1.5 /* a limit may cover only two thirds of the native run, the rest being set-up */
 #define TIMED_SLOWDOWN	 2 /* the most for a timed run, with room for a busy machine */
 #define VALGRIND_SECONDS 1 /* what it takes to start */
 /* Misses an instruction, from which the work of two of them fits the widest core's window. */

@@ -110,9 +110,10 @@ static void add_memory(struct args *list, const struct measurement *m, const str
 	if (isfinite(f->bandwidth))
 		args_addf(
 			list,
-			"%.3g GB/s from memory (%s); moving its data%s at this machine's bandwidth takes at least %.0f%% of the time",
+			"%.3g GB/s from memory (%s); at this machine's bandwidth, moving its data%s takes at least %.0f%% of the time",
 			f->traffic / f->seconds / 1e9, basis_name(f->traffic_basis),
-			m->subject == SUBJECT_HASH ? "" : ", from the last-level cache too,",
+			m->subject == SUBJECT_HASH ? "" :
+						     " from there and from the last-level cache",
 			100 * fmin(f->bandwidth, 1));
 	/* A stall that was seen needs no bound. One of the whole time or more is none. */
 	if (f->ceiling < 1 && isnan(f->stall) && isnan(m->simulated.ceiling) &&

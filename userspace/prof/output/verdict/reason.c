@@ -47,6 +47,9 @@ char *estimate_failure_text(const struct estimate_failure *failure)
 		return xasprintf("%.0f ms of user time is too short to estimate cycles from",
 				 1e3 * figure[0]);
 	case ESTIMATE_VARIES:
+		if (!figure[0])
+			return xstrdup(
+				"a timer's signal may have ended it early under valgrind: give it a fixed amount of work, and no alarm");
 		return xasprintf(
 			"two runs under valgrind took %.3g and %.3g instructions: the command is time-limited or does not repeat, so give it a fixed amount of work",
 			figure[0], figure[1]);
