@@ -102,6 +102,15 @@ cachegrind() {
 	valgrind -q "$TOOL" --slow-clocks=1000 perl -e "$check"
 }
 
+@test "a thread that sleeps until a set time gets the real one from then on" {
+	# shellcheck disable=SC2016 # the dollars are perl's
+	valgrind -q "$TOOL" --slow-clocks=1000 perl -e '
+		use Time::HiRes qw(clock_gettime clock_nanosleep CLOCK_MONOTONIC TIMER_ABSTIME);
+		$end = clock_gettime(CLOCK_MONOTONIC) + 0.2;
+		clock_nanosleep(CLOCK_MONOTONIC, $end * 1e9, TIMER_ABSTIME);
+		exit(clock_gettime(CLOCK_MONOTONIC) < $end - 0.01)'
+}
+
 @test "it tells of a timer's signal" {
 	simulate sh -c 'trap : USR1; kill -USR1 $$'
 	run ! ls counts.*.timer

@@ -2,13 +2,23 @@
 
 #include "simulator/clocks.h"
 
+#include <stdbool.h>
+
 #include <valgrind/pub_tool_guest.h>
 #include <valgrind/pub_tool_machine.h>
 #include <valgrind/pub_tool_vki.h>
 #include <valgrind/pub_tool_vkiscnums.h>
 
-#define CLOCKS	16 /* Linux's fixed ones. Those of other processes have negative numbers */
-#define BILLION 1000000000LL
+#define BILLION	 1000000000LL
+#define ABSOLUTE 1 /* TIMER_ABSTIME, and TFD_TIMER_ABSTIME */
+#define THREADS	 512 /* valgrind numbers them, and runs 500 unless told otherwise */
+
+/* After Linux's fixed clocks come getrusage()'s two. Other processes' have negative numbers. */
+enum {
+	USER_TIME = 16,
+	SYSTEM_TIME,
+	CLOCKS
+};
 
 Long clock_slowdown = 1;
 
@@ -40,31 +50,50 @@ static void slow_down_words(Word time[2], UWord clock, Long unit)
 	time[1] = wide[1];
 }
 
-/* The kernel would find a deadline by a slow clock already past, and the program would spin. */
-static void resume_at_deadline(const UWord *arguments)
+static bool sets_deadline(UInt number, const UWord *arguments)
 {
 	UWord operation = arguments[1] & ~(VKI_FUTEX_PRIVATE_FLAG | VKI_FUTEX_CLOCK_REALTIME);
 
-	if (operation == VKI_FUTEX_WAIT_BITSET && arguments[3])
-		clock_slowdown = 1;
+	switch (number) {
+#if VG_WORDSIZE == 4
+	case __NR_futex_time64:
+#endif
+	case __NR_futex:
+		return operation == VKI_FUTEX_WAIT_BITSET && arguments[3];
+#if VG_WORDSIZE == 4
+	case __NR_clock_nanosleep_time64:
+	case __NR_timer_settime64:
+	case __NR_timerfd_settime64:
+#endif
+	case __NR_clock_nanosleep:
+	case __NR_timer_settime:
+	case __NR_timerfd_settime:
+		return arguments[1] & ABSOLUTE;
+	default:
+		return false;
+	}
 }
 
 /* NOLINTBEGIN(performance-no-int-to-ptr): a system call's arguments are words */
 void clocks_after_call(ThreadId thread, UInt number, const UWord *arguments, SysRes result)
 {
-	if (number == __NR_futex)
-		resume_at_deadline(arguments);
-#if VG_WORDSIZE == 4
-	if (number == __NR_futex_time64)
-		resume_at_deadline(arguments);
-#endif
-	if (clock_slowdown == 1 || sr_isError(result))
+	/* The kernel finds a deadline by a slow clock already past, so such a thread would spin. */
+	static bool keeps_real_time[THREADS];
+
+	keeps_real_time[thread % THREADS] |= sets_deadline(number, arguments);
+	if (clock_slowdown == 1 || keeps_real_time[thread % THREADS] || sr_isError(result))
 		return;
 
 	if (number == __NR_clock_gettime)
 		slow_down_words((Word *)arguments[1], (UInt)arguments[0], 1);
 	if (number == __NR_gettimeofday && arguments[0])
 		slow_down_words((Word *)arguments[0], VKI_CLOCK_REALTIME, 1000);
+	if (number == __NR_getrusage && (Int)arguments[0] == VKI_RUSAGE_SELF) {
+		struct vki_rusage *usage = (struct vki_rusage *)arguments[1];
+
+		slow_down_words((Word *)&usage->ru_utime, USER_TIME, 1000);
+		slow_down_words((Word *)&usage->ru_stime, SYSTEM_TIME, 1000);
+	}
 #if VG_WORDSIZE == 4
 	if (number == __NR_clock_gettime64)
 		slow_down((Long *)arguments[1], arguments[0], 1);

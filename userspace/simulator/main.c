@@ -108,7 +108,8 @@ static void before_signal(ThreadId thread, Int signal, Bool other_stack)
 {
 	static Bool told;
 
-	if (told || (signal != VKI_SIGALRM && signal != VKI_SIGVTALRM && signal != VKI_SIGXCPU))
+	if (told || (signal != VKI_SIGALRM && signal != VKI_SIGVTALRM && signal != VKI_SIGPROF &&
+		     signal != VKI_SIGXCPU))
 		return;
 	write_counts(SIMULATED_TIMER_SUFFIX);
 	told = True;

@@ -51,8 +51,8 @@ char *estimate_failure_text(const struct estimate_failure *failure)
 			return xstrdup(
 				"a timer's signal may have ended it early under valgrind: give it a fixed amount of work, and no alarm");
 		return xasprintf(
-			"two runs under valgrind took %.3g and %.3g instructions: the command is time-limited or does not repeat, so give it a fixed amount of work",
-			figure[0], figure[1]);
+			"two runs under valgrind differ by %.3g%% in their instructions: the command is time-limited or does not repeat, so give it a fixed amount of work",
+			100 * fabs(figure[1] / figure[0] - 1));
 	case ESTIMATE_OTHER_CODE:
 		return xasprintf(
 			"%.0f%% of its time is in code that it did not run under valgrind, which hides instructions such as SHA-NI and AVX-512; or it does other work when run again",
