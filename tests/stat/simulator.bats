@@ -111,6 +111,17 @@ cachegrind() {
 		exit(clock_gettime(CLOCK_MONOTONIC) < $end - 0.01)'
 }
 
+@test "but a later thread does not inherit that" {
+	# shellcheck disable=SC2016 # the dollars are perl's
+	valgrind -q "$TOOL" --slow-clocks=1000 perl -e '
+		use threads;
+		use Time::HiRes qw(clock_gettime clock_nanosleep CLOCK_MONOTONIC TIMER_ABSTIME);
+		sub now { clock_gettime(CLOCK_MONOTONIC) }
+		threads->create(sub { clock_nanosleep(CLOCK_MONOTONIC, 1, TIMER_ABSTIME) })->join;
+		sleep 1;
+		exit(threads->create(sub { $start = now; sleep 1; now() - $start })->join > 0.5)'
+}
+
 @test "it tells of a timer's signal" {
 	simulate sh -c 'trap : USR1; kill -USR1 $$'
 	run ! ls counts.*.timer

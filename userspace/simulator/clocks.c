@@ -22,6 +22,15 @@ enum {
 
 Long clock_slowdown = 1;
 
+/* The kernel finds a deadline by a slow clock already past, so a thread that sets one would spin. */
+static bool keeps_real_time[THREADS];
+
+/* It may get the number of one that has ended. */
+void clocks_new_thread(ThreadId parent, ThreadId child)
+{
+	keeps_real_time[child % THREADS] = false;
+}
+
 static Long slow_nanoseconds(UWord clock, Long now)
 {
 	static Long first[CLOCKS];
@@ -77,9 +86,6 @@ static bool sets_deadline(UInt number, const UWord *arguments)
 /* NOLINTBEGIN(performance-no-int-to-ptr): a system call's arguments are words */
 void clocks_after_call(ThreadId thread, UInt number, const UWord *arguments, SysRes result)
 {
-	/* The kernel finds a deadline by a slow clock already past, so such a thread would spin. */
-	static bool keeps_real_time[THREADS];
-
 	keeps_real_time[thread % THREADS] |= sets_deadline(number, arguments);
 	if (clock_slowdown == 1 || keeps_real_time[thread % THREADS] || sr_isError(result))
 		return;

@@ -11,6 +11,7 @@
 /* Each clock goes this many times slower, from its first reading on. */
 extern Long clock_slowdown;
 
+void clocks_new_thread(ThreadId parent, ThreadId child);
 void clocks_after_call(ThreadId thread, UInt number, const UWord *arguments, SysRes result);
 
 #endif /* SIMULATOR_CLOCKS_H */

@@ -133,6 +133,7 @@ static void describe(void)
 	VG_(needs_command_line_options)(take_option, print_usage, print_no_usage);
 	VG_(needs_syscall_wrapper)(before_call, after_call);
 	VG_(track_pre_deliver_signal)(before_signal);
+	VG_(track_pre_thread_ll_create)(clocks_new_thread);
 	VG_(atfork)(NULL, NULL, in_child);
 
 	/* To join blocks, valgrind would run some instructions that a branch skips. */
